@@ -1,0 +1,73 @@
+"""Functions of one element at a time. Each gradient is `grad` times the slope, from the input `x` or the result `y`."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from .comparisons import where
+from .dtypes import bool_
+from .graph import formula, record
+from .memory_order import each_element
+from .operands import floating
+
+if TYPE_CHECKING:
+    from .core import Tensor
+
+
+def exp(x: Tensor) -> Tensor:
+    y = each_element(np.exp, floating(x))
+    return record("exp", y, (x, lambda grad, y: grad * y, y))
+
+
+def log(x: Tensor) -> Tensor:
+    y = each_element(np.log, floating(x))
+    return record("log", y, (x, lambda grad, x: grad / x, x))
+
+
+def sqrt(x: Tensor) -> Tensor:
+    y = each_element(np.sqrt, floating(x))
+    return record("sqrt", y, (x, lambda grad, y: grad / (2 * y), y))
+
+
+def sin(x: Tensor) -> Tensor:
+    y = each_element(np.sin, floating(x))
+    return record("sin", y, (x, lambda grad, x: grad * cos(x), x))
+
+
+def cos(x: Tensor) -> Tensor:
+    y = each_element(np.cos, floating(x))
+    return record("cos", y, (x, lambda grad, x: grad * -sin(x), x))
+
+
+def tanh(x: Tensor) -> Tensor:
+    y = each_element(np.tanh, floating(x))
+    return record("tanh", y, (x, _tanh_gradient, y))
+
+
+@formula
+def _tanh_gradient(grad: Any, y: Any) -> Any:
+    return grad * (1 - y * y)
+
+
+def sigmoid(x: Tensor) -> Tensor:
+    y = each_element(lambda values: 1 / (1 + np.exp(-values)), floating(x))
+    return record("sigmoid", y, (x, _sigmoid_gradient, y))
+
+
+@formula
+def _sigmoid_gradient(grad: Any, y: Any) -> Any:
+    return grad * y * (1 - y)
+
+
+def relu(x: Tensor) -> Tensor:
+    if x.dtype is bool_:
+        raise RuntimeError("Boolean inputs not supported for relu")
+    y = each_element(np.maximum, x, 0)
+    return record("relu", y, (x, lambda grad, y: where(y <= 0, 0, grad), y))
+
+
+def absolute(x: Tensor) -> Tensor:
+    y = each_element(np.abs, x)
+    return record("abs", y, (x, lambda grad, x: grad * each_element(np.sign, x), x))

@@ -1,0 +1,79 @@
+"""A tensor as text, laid out as PyTorch lays it out."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from .dtypes import float32, float64
+
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from .core import Tensor
+    from .dtypes import Array
+
+PREFIX = "tensor("
+LINE_WIDTH = 80
+MOST_SHOWN = 1000  # a larger tensor shows only the ends of each axis
+EDGE = 3
+
+
+def describe(x: Tensor) -> str:
+    array, notes = x._array, []
+    if array.size == 0:
+        text = "[]"
+        if array.ndim != 1:
+            notes.append(f"size={array.shape}")
+    else:
+        abridged = array.size > MOST_SHOWN
+        ends = [_ends(size) if abridged else range(size) for size in array.shape]
+        spell, width = _number_format(array[np.ix_(*ends)])
+        text = _nested(array, lambda number: spell(number).rjust(width), width, len(PREFIX), abridged)
+    if x.dtype is float64 or (array.size == 0 and x.dtype is not float32):  # the digits do not give these away
+        notes.append(f"dtype={x.dtype}")
+    if x.creator is not None:
+        notes.append(f"creator={x.creator}")
+    elif x.requires_grad:
+        notes.append("requires_grad=True")
+
+    text = PREFIX + text
+    used = len(text) - text.rfind("\n") + 1
+    for note in notes:
+        fits = used + len(note) + 2 <= LINE_WIDTH
+        text += f", {note}" if fits else f",\n{' ' * len(PREFIX)}{note}"
+        used = used + len(note) + 2 if fits else len(PREFIX) + len(note)
+    return text + ")"
+
+
+def _ends(size: int) -> list[int]:
+    return list(range(size)) if size <= 2 * EDGE else [*range(EDGE), *range(size - EDGE, size)]
+
+
+def _number_format(shown: Array) -> tuple[Callable[[Any], str], int]:
+    """One way to spell all the numbers, and the width of their column."""
+    shown = np.ravel(shown)
+    if shown.dtype.kind != "f":
+        return str, max(len(str(number)) for number in shown.tolist())
+    telling = shown[np.isfinite(shown) & (shown != 0)].tolist()
+    sizes = [abs(number) for number in telling] or [1]
+    if max(sizes) / min(sizes) > 1000 or max(sizes) > 1e8 or min(sizes) < 1e-4:
+        pattern = ".4e"
+    else:
+        pattern = "#.0f" if all(number.is_integer() for number in telling) else ".4f"
+    return lambda number: format(number, pattern), max((len(format(number, pattern)) for number in telling), default=1)
+
+
+def _nested(array: Array, spell: Callable[[Any], str], width: int, indent: int, abridged: bool) -> str:
+    if array.ndim == 0:
+        return spell(array.item())
+    positions = _ends(len(array)) if abridged else range(len(array))
+    items = [_nested(array[position], spell, width, indent + 1, abridged) for position in positions]
+    if len(items) < len(array):
+        items.insert(EDGE, " ..." if array.ndim == 1 else "...")
+    if array.ndim == 1:
+        per_line = max(1, (LINE_WIDTH - indent) // (width + 2))
+        items = [", ".join(items[start : start + per_line]) for start in range(0, len(items), per_line)]
+    separator = "," + "\n" * max(array.ndim - 1, 1) + " " * (indent + 1)
+    return f"[{separator.join(items)}]"

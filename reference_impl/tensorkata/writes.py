@@ -1,0 +1,179 @@
+"""Writing in place. A write goes to the storage, so every view of that storage sees it.
+
+Backward must hear of it twice over. Values that it saved may be gone, which `Storage.note_write` lets it detect. And
+the tensor written to now depends on what was written, so it gets a new node.
+"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from . import arithmetic, comparisons, core
+from .broadcasting import operand_shape
+from .copies import clone, to
+from .creation import tensor, zeros_like
+from .expanding import expand
+from .grad_mode import mode
+from .graph import record, unchanged
+from .indexing import getitem
+from .layout import is_contiguous, may_overlap
+from .operands import NUMBERS, as_tensor
+from .storage import detach, layout_of, storage_of, wrap
+from .stride_tricks import as_strided, positions, scatter
+
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from .core import Tensor
+    from .operands import Operand
+
+_OVERLAP = (
+    "unsupported operation: {} to a single memory location. Please clone() the tensor before performing the operation."
+)
+
+
+def copy_(target: Tensor, source: Operand) -> Tensor:
+    """Overwrite `target` with `source`, broadcast to its shape and converted to its type."""
+    values = tensor(source, target.dtype) if isinstance(source, NUMBERS) else as_tensor(source, target.dtype)
+    _refuse_shifted_source(target, values)
+    if values.shape != target.shape:
+        _refuse_growth(target, values)
+    shape, strides, _ = layout_of(target)
+    if target.numel() and any(size > 1 and stride == 0 for size, stride in zip(shape, strides, strict=True)):
+        raise RuntimeError(_OVERLAP.format("more than one element of the written-to tensor refers"))
+    return _write(target, to(values, target.dtype))
+
+
+def _write(target: Tensor, values: Tensor) -> Tensor:
+    """Every write ends here."""
+    base = target if target._base is None else target._base
+    recorded = mode.recording and (base.requires_grad or values.requires_grad)
+    if recorded and base.requires_grad and base.is_leaf:
+        which = "a leaf" if base is target else "a view of a leaf"
+        raise RuntimeError(f"{which} Variable that requires grad is being used in an in-place operation.")
+    if recorded and overlaps_itself(target):
+        raise RuntimeError(_OVERLAP.format("more than one element of the written-to tensor refers"))
+    target._array[...] = values._array
+    storage_of(target).note_write()
+    if recorded:
+        _record_write(base, target, values)
+    return target
+
+
+def _refuse_shifted_source(target: Tensor, source: Tensor) -> None:
+    """In `x[1:] = x[:-1]`, a simple loop would read what it had just written. PyTorch looks only at gapless views."""
+    if source._storage is None or source._storage is not target._storage:
+        return
+    spans = _gapless_span(target), _gapless_span(source)
+    in_step = spans[0] == spans[1] and target.stride() == source.stride()
+    if all(spans) and spans[0].start < spans[1].stop and spans[1].start < spans[0].stop and not in_step:
+        raise RuntimeError(_OVERLAP.format("some elements of the input tensor and the written-to tensor refer"))
+
+
+def _gapless_span(x: Tensor) -> range:
+    """The stretch of storage that `x` shows, if it shows all of it once; otherwise an empty range."""
+    shape, strides, offset = layout_of(x)
+    order = sorted(range(len(shape)), key=strides.__getitem__, reverse=True)
+    gapless = is_contiguous([shape[axis] for axis in order], [strides[axis] for axis in order])
+    return range(offset, offset + x.numel() if gapless else offset)
+
+
+def _refuse_growth(target: Tensor, values: Tensor) -> None:
+    shape = operand_shape(target.shape, values.shape)
+    if shape != target.shape:
+        raise RuntimeError(f"output with shape {list(target.shape)} doesn't match the broadcast shape {list(shape)}")
+
+
+def overlaps_itself(x: Tensor) -> bool:
+    layout = layout_of(x)
+    return may_overlap(layout[0], layout[1]) and np.unique(positions(layout)).size < x.numel()
+
+
+def _record_write(base: Tensor, target: Tensor, values: Tensor) -> None:
+    """Where `target` lies, the gradient of `base` now goes to `values`. Elsewhere it goes where it went before."""
+    base_layout, target_layout, capacity = layout_of(base), layout_of(target), len(storage_of(base))
+
+    def for_old_base(grad: Tensor) -> Tensor:
+        return comparisons.where(wrap(np.isin(positions(base_layout), positions(target_layout))), 0, grad)
+
+    def for_values(grad: Tensor) -> Tensor:
+        return as_strided(scatter(grad, (capacity,), base_layout), *target_layout)
+
+    rules = (zeros_like, unchanged) if target is base else (for_old_base, for_values)
+    old, new = base._node, record("write", detach(base), (base, rules[0]), (values, rules[1]))._node
+    if old is not None and new is not None:
+        new.owner, old.owner = old.owner, None
+    base._node = new  # other views of the base catch up when they are next used: see `follow_base`
+
+
+def setitem(x: Tensor, key: Any, value: Operand) -> None:
+    """`x[key] = value` takes the view `x[key]` and writes through it."""
+    target = getitem(x, key)
+    if not isinstance(value, NUMBERS):
+        value = as_tensor(value, target.dtype)
+        while value.ndim > target.ndim and value.shape[0] == 1:
+            value = value.squeeze(0)
+        value = expand(value, target.shape) if value.ndim else clone(value)
+    copy_(target, value)
+
+
+def fill_(x: Tensor, value: float | Tensor) -> Tensor:
+    if rank := as_tensor(value).ndim:
+        raise RuntimeError(f"fill_ only supports 0-dimension value tensor but got tensor with {rank} dimensions.")
+    return _write(x, tensor(value, x.dtype)) if isinstance(value, NUMBERS) else copy_(x, clone(as_tensor(value)))
+
+
+def zero_(x: Tensor) -> Tensor:
+    return fill_(x, 0)
+
+
+def _update(operation: Callable[[Tensor, Any], Tensor], x: Tensor, other: Operand) -> Tensor:
+    """`x op= other`: compute `x op other`, and write it back."""
+    old = x
+    if not isinstance(other, NUMBERS):
+        other = as_tensor(other, x.dtype)
+        _refuse_shifted_source(x, other)
+    if mode.recording and (x.requires_grad or getattr(other, "requires_grad", False)):
+        old = clone(x)  # the gradient may need the values that are about to be overwritten
+        if isinstance(other, core.Tensor) and storage_of(other) is storage_of(x):
+            other = clone(other)
+    result = operation(old, other)
+    if result.dtype.kind > x.dtype.kind:
+        raise RuntimeError(
+            f"result type {result.dtype.cpp_name} can't be cast to the desired output type {x.dtype.cpp_name}"
+        )
+    return copy_(x, result)
+
+
+def add_(x: Tensor, other: Operand) -> Tensor:
+    return _update(arithmetic.add, x, other)
+
+
+def sub_(x: Tensor, other: Operand) -> Tensor:
+    return _update(arithmetic.sub, x, other)
+
+
+def mul_(x: Tensor, other: Operand) -> Tensor:
+    return _update(arithmetic.mul, x, other)
+
+
+def div_(x: Tensor, other: Operand) -> Tensor:
+    return _update(arithmetic.div, x, other)
+
+
+def pow_(x: Tensor, exponent: Operand) -> Tensor:
+    return _update(arithmetic.power, x, exponent)
+
+
+def and_(x: Tensor, other: Operand) -> Tensor:
+    return _update(comparisons.bitwise_and, x, other)
+
+
+def or_(x: Tensor, other: Operand) -> Tensor:
+    return _update(comparisons.bitwise_or, x, other)
+
+
+def xor_(x: Tensor, other: Operand) -> Tensor:
+    return _update(comparisons.bitwise_xor, x, other)
