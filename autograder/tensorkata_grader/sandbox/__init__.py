@@ -1,0 +1,1 @@
+"""Run students' code in processes that hold no secret and can do no harm."""

@@ -1,0 +1,93 @@
+"""The process in which a student's code runs. It takes one request a line, and replies in lines:
+
+`+PID`          ready; no student's code has run yet
+`@CELL INDEX`   this step starts
+`.`             the steps are done, or another case starts
+`=JSON<tab>..`  what happened on the way, then the report
+"""
+
+import json
+import math
+import os
+import random
+import sys
+import tempfile
+from dataclasses import replace
+from time import monotonic
+from typing import Any, BinaryIO
+
+from tensorkata_grader import wire
+from tensorkata_grader.outcome import Outcome, Report
+from tensorkata_grader.sandbox.job import Program, Setting
+from tensorkata_grader.sandbox.namespace import Namespace, run_prelude
+from tensorkata_grader.trial import Trial, examine
+
+HEARTBEAT_SECONDS = 0.05
+
+
+class Examiner:
+    def __init__(self, setting: Setting) -> None:
+        self.prelude = run_prelude(setting.prelude)
+        self.trials = {name: wire.loads(text, Trial) for name, text in setting.trials.items()}
+
+    def warm_up(self) -> None:
+        """Fill the caches once, rather than in every forked child."""
+
+        def stub(*args: Any, **kwargs: Any) -> None:
+            raise NotImplementedError
+
+        for trial in self.trials.values():
+            wire.dumps(examine(trial, ... if trial.is_prediction else stub))
+
+    def serve(self, requests: BinaryIO, replies: BinaryIO, scratch: str) -> None:
+        self._replies, self._pid, self._last_sent = replies, os.getpid(), 0.0
+        null = os.open(os.devnull, os.O_RDWR)
+        for stream in range(3):
+            os.dup2(null, stream)
+        os.chdir(scratch)
+        sys.path.append(scratch)
+        tempfile.tempdir = scratch
+        os.environ.update(dict.fromkeys(("HOME", "USERPROFILE", "TMPDIR"), scratch))
+        self._send(f"+{self._pid}")
+        for request in requests:
+            name, program = json.loads(request)
+            self._answer(self.trials[name], Program.from_json(program))
+
+    def _answer(self, trial: Trial, program: Program) -> None:
+        random.seed(0)
+        namespace = Namespace(self.prelude, program, lambda step: self._send(f"@{step.cell} {step.index}"))
+        failure = namespace.run()
+        self._send(".")
+        if trial.id not in namespace.names and failure is None:
+            failure = Outcome(error="NameError", stopped="cell_failed", message=f"name '{trial.id}' is not defined")
+        if failure:
+            report = Report(fatal=failure)
+        else:
+            report = examine(trial, namespace.names[trial.id], wall_seconds=math.inf, on_case=self._beat)
+        last = report.fatal or (report.outcomes or [Outcome()])[-1]
+        if last.error == "MemoryError":
+            last = replace(last, error=None, stopped="memory")
+            report = Report(fatal=last) if report.fatal else replace(report, outcomes=(*report.outcomes[:-1], last))
+        facts = {
+            "answered": report.fatal is None and not report.untouched,
+            "restored": sorted(namespace.restored),
+            "missing": sorted(namespace.missing),
+            "spent": last.stopped in ("memory", "endless"),
+        }
+        try:
+            text = wire.dumps(report)
+        except MemoryError:
+            text, facts["spent"] = wire.dumps(Report(fatal=Outcome(stopped="memory"))), True
+        namespace.names.clear()
+        self._send(f"={json.dumps(facts)}\t{text}")
+
+    def _beat(self) -> None:
+        if monotonic() - self._last_sent > HEARTBEAT_SECONDS:
+            self._send(".")
+
+    def _send(self, line: str) -> None:
+        if os.getpid() != self._pid:  # the student's code forked
+            os._exit(0)
+        self._replies.write(f"{line}\n".encode())
+        self._replies.flush()
+        self._last_sent = monotonic()

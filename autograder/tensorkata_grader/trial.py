@@ -1,0 +1,216 @@
+"""Call an answer on an exercise's cases. In a class, this is all that runs in the student's process."""
+
+import builtins
+import io
+import linecache
+import sys
+import traceback
+import warnings
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, redirect_stderr, redirect_stdout
+from dataclasses import dataclass, replace
+from functools import cache
+from types import CodeType
+from typing import Any
+
+import numpy as np
+
+from tensorkata_grader.compare import identical
+from tensorkata_grader.exercise import Case
+from tensorkata_grader.outcome import Outcome, Report
+from tensorkata_grader.plain import Code, is_too_large, snapshot
+from tensorkata_grader.rules import SUPPORT_MODULE, Rules, owner_of, package_of
+from tensorkata_grader.stubs import is_untouched
+from tensorkata_grader.watch import ENDLESS_WALL_SECONDS, Stopped, Watch, call_answer
+
+MAX_TEXT = 600
+
+
+@dataclass(frozen=True)
+class Trial:
+    """How to question an answer. It holds no expected result. A prediction has no cases.
+
+    `support` is the source of the lesson's `probes.py` and `stub` the answer cell as handed out.
+    """
+
+    id: str
+    cases: tuple[Case, ...] = ()
+    support: str = ""
+    stub: str = ""
+    probe: str | None = None
+    forbidden: tuple[str, ...] = ()
+    max_steps: int | None = None
+    mutates: bool = False
+
+    @property
+    def is_prediction(self) -> bool:
+        return not self.cases
+
+    def helper(self, name: str) -> Callable[..., Any]:
+        function: Callable[..., Any] = support_names(self.support)[name]
+        return function
+
+    def arguments(self, case: Case) -> Case:
+        """The real objects that `case` describes, fresh, so that one call cannot spoil the next."""
+        if case.is_constant:
+            return case
+        return Case(_build(case.args, self.support), _build(case.kwargs, self.support))
+
+
+@cache
+def support_names(source: str) -> dict[str, Any]:
+    names: dict[str, Any] = {"__name__": SUPPORT_MODULE, "np": np}
+    exec(compile(source, "probes.py", "exec"), names)
+    return names
+
+
+@cache
+def _expression(source: str) -> CodeType:
+    return compile(source, "<case>", "eval")
+
+
+def _build(value: Any, support: str) -> Any:
+    """Returns `value` itself exactly when nothing in it can be changed."""
+    kind = type(value)
+    if kind is tuple:
+        items = [item if type(item) is int else _build(item, support) for item in value]
+        return value if all(item is old for item, old in zip(items, value, strict=True)) else tuple(items)
+    if kind is list:
+        return [_build(item, support) for item in value]
+    if kind is dict:
+        return {key: _build(item, support) for key, item in value.items()}
+    if kind is Code:
+        return eval(_expression(value.source), support_names(support))
+    return value.copy() if kind is np.ndarray else value
+
+
+class _Transcript(io.TextIOBase):
+    """Keeps the start of what is printed and drops the rest, so that endless printing costs no memory."""
+
+    text = ""
+
+    def write(self, text: str) -> int:
+        if len(self.text) < MAX_TEXT:
+            self.text = (self.text + text)[:MAX_TEXT]
+        return len(text)
+
+
+def _no_input(prompt: object = "") -> str:
+    raise EOFError("input() is not available during a check")
+
+
+@contextmanager
+def _quiet() -> Iterator[_Transcript]:
+    transcript, real_input, recursion_limit = _Transcript(), builtins.input, sys.getrecursionlimit()
+    builtins.input = _no_input
+    try:
+        with redirect_stdout(transcript), redirect_stderr(_Transcript()), warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            yield transcript
+    finally:
+        builtins.input = real_input
+        sys.setrecursionlimit(recursion_limit)
+
+
+def examine(
+    trial: Trial, answer: Any, *, wall_seconds: float = ENDLESS_WALL_SECONDS, on_case: Callable[[], None] | None = None
+) -> Report:
+    """Try a learner's answer on every case, under the exercise's rules. `on_case` is called as each starts."""
+    if trial.is_prediction:
+        value = snapshot(answer)
+        return Report((Outcome(value),), untouched=_is_blank(value))
+    if not callable(answer):
+        return Report(fatal=Outcome(snapshot(answer), stopped="not_callable"))
+    watch = Watch(Rules(trial.forbidden), trial.max_steps, wall_seconds)
+    return Report(_outcomes(trial, answer, watch, on_case), untouched=is_untouched(answer, trial.id, trial.stub))
+
+
+def consult(trial: Trial, reference: Callable[..., Any]) -> tuple[Outcome, ...]:
+    """The reference's outcomes. It is trusted, so no rule applies."""
+    return _outcomes(replace(trial, mutates=True), reference, None)
+
+
+def _is_blank(value: Any) -> bool:
+    items = list(value.values()) if isinstance(value, dict) else value
+    return value is ... or (isinstance(items, tuple | list) and bool(items) and all(map(_is_blank, items)))
+
+
+def _outcomes(
+    trial: Trial, answer: Callable[..., Any], watch: Watch | None, on_case: Callable[[], None] | None = None
+) -> tuple[Outcome, ...]:
+    outcomes = []
+    with _quiet() as transcript:
+        for case in trial.cases:
+            if on_case:
+                on_case()
+            transcript.text = ""
+            outcome = _try_case(trial, case, answer, watch)
+            outcomes.append(replace(outcome, printed=transcript.text) if transcript.text else outcome)
+            if outcome.stopped or outcome.error in ("RecursionError", "MemoryError") or is_too_large(outcome.value):
+                break
+    return tuple(outcomes)
+
+
+def _try_case(trial: Trial, case: Case, answer: Callable[..., Any], watch: Watch | None) -> Outcome:
+    given = trial.arguments(case)
+    changeable = {} if trial.mutates or given is case else _changeable(case, given)
+    before = {name: snapshot(argument) for name, argument in changeable.items()}
+    returned: list[Any] = []
+
+    def watched_answer(*args: Any, **kwargs: Any) -> Any:
+        returned.clear()
+        returned.append(call_answer(answer, args, kwargs))
+        return returned[0]
+
+    def attempt() -> Any:
+        if trial.probe:
+            return trial.helper(trial.probe)(watched_answer, *given.args, **given.kwargs)
+        return call_answer(answer, given.args, given.kwargs)
+
+    try:
+        outcome = Outcome(snapshot(watch.run(attempt) if watch else attempt()))
+    except Stopped:
+        outcome = Outcome()
+    except KeyboardInterrupt:
+        raise
+    except BaseException as error:
+        # A probe that chokes on what was returned has found a wrong value, not an error of the learner's.
+        choked = returned and watch and _learner_place(error) is None
+        outcome = Outcome(snapshot(returned[0])) if choked else raised(error)
+    if watch and watch.stopped:
+        return _located(Outcome(stopped=watch.stopped, message=watch.culprit), watch.place)
+    for name, argument in changeable.items():
+        if not identical(before[name], after := snapshot(argument)):
+            return replace(outcome, changed=(name, after))
+    return outcome
+
+
+def _changeable(case: Case, given: Case) -> dict[int | str, Any]:
+    found: dict[int | str, Any] = {}
+    if given.args is not case.args:
+        found |= {at: item for at, item in enumerate(given.args) if item is not case.args[at]}
+    return found | {name: item for name, item in given.kwargs.items() if item is not case.kwargs[name]}
+
+
+def raised(error: BaseException) -> Outcome:
+    """The outcome of a call, or of a cell, that ended in `error`."""
+    try:
+        message = str(error)[:MAX_TEXT]
+    except Exception:
+        message = ""
+    refused = isinstance(error, ValueError) or type(error) is RuntimeError
+    return _located(Outcome(error=type(error).__name__, refused=refused, message=message), _learner_place(error))
+
+
+def _learner_place(error: BaseException) -> tuple[str, int] | None:
+    place = None
+    for frame, line_number in traceback.walk_tb(error.__traceback__):
+        if owner_of(package_of(frame)) == "learner":
+            place = (frame.f_code.co_filename, line_number)
+    return place
+
+
+def _located(outcome: Outcome, place: tuple[str, int] | None) -> Outcome:
+    if place is None or not place[1]:
+        return outcome
+    return replace(outcome, line=linecache.getline(*place).strip()[:MAX_TEXT], line_number=place[1])

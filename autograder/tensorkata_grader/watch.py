@@ -1,0 +1,150 @@
+"""Run a learner's code under a trace function, which counts its steps and sees what it calls.
+
+Tracing needs no signal, thread or child process, so it works alike in a kernel, on Windows and in a browser.
+"""
+
+import dis
+import sys
+from collections.abc import Callable
+from functools import lru_cache
+from time import perf_counter, process_time
+from types import CodeType, FrameType
+from typing import Any
+
+from tensorkata_grader.outcome import Stop
+from tensorkata_grader.rules import BUILT_IN_SUM, Rules, owner_of, package_of
+
+# All three limit one call. Steps are the same on every machine; the clocks catch loops made of few, slow steps.
+ENDLESS_STEPS = 10_000_000
+ENDLESS_CPU_SECONDS = 3.0
+ENDLESS_WALL_SECONDS = 8.0
+
+
+class Stopped(BaseException):
+    """Raised into the learner's code. Not an Exception, so `except Exception` lets it through."""
+
+    def __init__(self, watch: "Watch") -> None:
+        self.watch = watch
+
+    def __del__(self) -> None:
+        # Python drops a trace function that raises. Being freed mid-call means that a bare `except:` swallowed us.
+        self.watch.resume(sys._getframe().f_back)
+
+
+class Watch:
+    """Watches the calls of one answer. After `run`, `stopped`, `culprit` and `place` say what went wrong."""
+
+    def __init__(self, rules: Rules, max_steps: int | None, wall_seconds: float = ENDLESS_WALL_SECONDS) -> None:
+        self.rules = rules
+        self.max_steps = max_steps or ENDLESS_STEPS
+        self.overrun: Stop = "too_slow" if max_steps else "endless"
+        self.wall_seconds = wall_seconds
+        self.stopped: Stop | None = None
+        self.culprit = ""
+        self.place: tuple[str, int] | None = None
+        self._running = False
+        self._inspected: dict[int, CodeType] = {}
+        self._spinning: set[int] = set()
+        self._packages_seen: set[str] = set()
+        self._active: set[int] = set()
+        self._steps = 0
+        self._started = self._cpu_started = self._next_look = 0.0
+
+    def run(self, function: Callable[[], Any]) -> Any:
+        self._steps = 0
+        self._active.clear()
+        self._started, self._cpu_started = perf_counter(), process_time()
+        self._next_look = self._started + ENDLESS_CPU_SECONDS
+        outer_trace, outer_profile = sys.gettrace(), sys.getprofile()
+        self._running = True
+        sys.setprofile(self._on_builtin if self.rules.watches_builtins else None)
+        sys.settrace(self._on_call)
+        try:
+            return function()
+        finally:
+            self._running = False
+            sys.settrace(outer_trace)
+            sys.setprofile(outer_profile)
+
+    def resume(self, frame: FrameType | None) -> None:
+        if not self._running:
+            return
+        while frame is not None and frame.f_code is not Watch.run.__code__:
+            if owner_of(package_of(frame)) == "learner":
+                frame.f_trace = self._on_step
+            frame = frame.f_back
+        sys.settrace(self._on_call)
+
+    def _on_call(self, frame: FrameType, event: str, argument: Any) -> Any:
+        package = package_of(frame)
+        if owner_of(package) != "learner":
+            name = self.rules.forbidden_call(package, frame.f_code.co_name)
+            if name and frame.f_back is not None:
+                self._blame_caller(frame.f_back, name)
+            return None
+        code = frame.f_code
+        if id(code) not in self._inspected:
+            self._inspected[id(code)] = code
+            self._inspect(frame)
+        if id(code) in self._spinning:
+            frame.f_trace_opcodes = True
+        if self.rules.no_recursion:
+            if id(code) in self._active:
+                self._disqualify("recursion", frame.f_back or frame)
+            self._active.add(id(code))
+        return self._on_step
+
+    def _on_builtin(self, frame: FrameType, event: str, function: Any) -> None:
+        if event == "c_call" and (name := self.rules.forbidden_builtin(function)):
+            self._blame_caller(frame, name)
+
+    def _on_step(self, frame: FrameType, event: str, argument: Any) -> Any:
+        if event in ("line", "opcode"):
+            self._steps += 1
+            if self._steps > self.max_steps or (perf_counter() > self._next_look and self._out_of_time()):
+                self._disqualify(self.overrun, frame)
+                raise Stopped(self)
+        elif event == "return":
+            self._active.discard(id(frame.f_code))
+        return self._on_step
+
+    def _out_of_time(self) -> bool:
+        now, spent = perf_counter(), process_time() - self._cpu_started
+        if spent > ENDLESS_CPU_SECONDS or now - self._started > self.wall_seconds:
+            return True
+        self._next_look = now + 0.05  # the CPU clock is too slow to read at every step
+        return False
+
+    def _inspect(self, frame: FrameType) -> None:
+        if sys.version_info < (3, 12) and _jumps_on_the_spot(frame.f_code):
+            self._spinning.add(id(frame.f_code))
+        if self.rules.no_loops and self.rules.has_loop(frame):
+            self._disqualify("loops", None)
+        if self.rules.attributes and (name := self.rules.forbidden_mention(frame, self._packages_seen)):
+            self._disqualify("forbidden", None, name)
+
+    def _blame_caller(self, caller: FrameType, name: str) -> None:
+        """What a library or a probe calls is its own business; only the learner's calls count."""
+        frame: FrameType | None = caller
+        while frame is not None and owner_of(package_of(frame)) == "standard":
+            frame = frame.f_back
+        if frame is not None and owner_of(package_of(frame)) == "learner":
+            self._disqualify("loops" if self.rules.no_loops and name == BUILT_IN_SUM else "forbidden", frame, name)
+        elif frame is not None and frame.f_code is call_answer.__code__:
+            self._disqualify("forbidden", None, name)
+
+    def _disqualify(self, reason: Stop, frame: FrameType | None, culprit: str = "") -> None:
+        if self.stopped is None:
+            self.stopped, self.culprit = reason, culprit
+            self.place = (frame.f_code.co_filename, frame.f_lineno) if frame else None
+
+
+@lru_cache(maxsize=256)
+def _jumps_on_the_spot(code: CodeType) -> bool:
+    """As `while True: pass` does, on one line. Python 3.11 reports no line for that, so its opcodes are counted."""
+    return any(step.opname == "JUMP_BACKWARD" and step.argval == step.offset for step in dis.get_instructions(code))
+
+
+def call_answer(answer: Callable[..., Any], args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
+    """The door into the learner's code: a forbidden function called from here was handed in as the answer itself."""
+    return answer(*args, **kwargs)
