@@ -1,0 +1,7 @@
+"""The tensorkata course, as a notebook sees it. Only the names below are public."""
+
+from tensorkata_course import explore
+from tensorkata_course.checking.api import CheckFailed, NotAttempted, check, hint, setup, solution
+from tensorkata_course.explore import explain
+
+__all__ = ["CheckFailed", "NotAttempted", "check", "explain", "explore", "hint", "setup", "solution"]

@@ -1,0 +1,1 @@
+"""Turn lesson folders into notebooks, and prove that neither has gone stale."""

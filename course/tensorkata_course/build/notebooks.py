@@ -1,0 +1,140 @@
+"""Lay a lesson out as a notebook. Plain dictionaries in nbformat 4.5, so that nothing slow is imported."""
+
+import hashlib
+import json
+from typing import Any, Literal
+
+from tensorkata_course.language import _, ngettext, using_language
+from tensorkata_course.sources.cells import SETUP_ID, Cell
+from tensorkata_course.sources.handout import Handout, pack
+from tensorkata_course.sources.lesson import QUESTION_POINTS, Lesson
+
+Json = dict[str, Any]
+Audience = Literal["learner", "classroom", "solution"]
+
+NOTEBOOK_FORMAT = 1
+MAY_RAISE = "raises-exception"
+# A cell whose id starts so reads the notebooks beside it. The build has none there and nbval has all the solutions,
+# so only `build --check` can compare its output.
+READS_WORKSPACE, OUTPUT_VARIES = "workspace-", "nbval-ignore-output"
+
+
+def render_notebook(lesson: Lesson, language: str, audience: Audience = "learner") -> Json:
+    with using_language(language):
+        numbers = {name: number for number, name in enumerate(lesson.exercise_ids, 1)}
+        opening, *rest = (_cells_for(cell, lesson, language, audience, numbers) for cell in lesson.cells)
+        cells = [*opening, _setup_cell(lesson, language, audience), *(cell for group in rest for cell in group)]
+    about = {"format": NOTEBOOK_FORMAT, "lesson": lesson.name, "language": language}
+    return {
+        "cells": cells,
+        "metadata": {
+            "kernelspec": {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"},
+            "language_info": {"name": "python"},
+            "tensorkata": about
+            | {
+                "classroom": audience == "classroom",
+                "edition": checksum(" ".join(cell["id"] + cell["source"] for cell in cells)),
+            },
+        },
+        "nbformat": 4,
+        "nbformat_minor": 5,
+    }
+
+
+def notebook_text(notebook: Json) -> str:
+    """As Jupyter itself would save it."""
+    cells = [
+        cell | {"source": cell["source"].splitlines(keepends=True)} if isinstance(cell["source"], str) else cell
+        for cell in notebook["cells"]
+    ]
+    return json.dumps(notebook | {"cells": cells}, indent=1, sort_keys=True, ensure_ascii=False) + "\n"
+
+
+def checksum(source: str) -> str:
+    """Sees every change but trailing blanks: mending a function may change only its indentation."""
+    exact = "\n".join(line.rstrip() for line in source.rstrip().splitlines())
+    return hashlib.sha256(exact.encode("utf-8", "replace")).hexdigest()[:10]
+
+
+def question_placeholder() -> str:
+    return "*" + _("Double-click here and write your answer in place of this line.") + "*"
+
+
+def _cells_for(cell: Cell, lesson: Lesson, language: str, audience: Audience, numbers: dict[str, int]) -> list[Json]:
+    solved = audience == "solution"
+    if cell.kind == "text":
+        return [_cell("markdown", cell.id, lesson.text(cell.id, language))]
+    if cell.kind == "question":
+        notes = [_points(QUESTION_POINTS)]
+        if audience == "learner":
+            notes.append(_("Afterwards, compare with `{call}`.").format(call=f'solution("{cell.id}")'))
+        answer = lesson.text(f"{cell.id}.answer", language) if solved else question_placeholder()
+        grading = _grading(cell.id, solution=True, points=QUESTION_POINTS)
+        return [
+            _task(cell, lesson, language, _("In your own words"), notes),
+            _cell("markdown", cell.id, answer, grading),
+        ]
+    if cell.kind == "exercise":
+        points = lesson.points(cell.id)
+        notes = [_points(points), *_prohibitions(lesson.forbidden(cell.id))]
+        check = _grading(f"{cell.id}-check", points=points) | ({} if solved else {"tags": [MAY_RAISE]})
+        answer = cell.solved if solved else lesson.stub(cell.id, language)
+        return [
+            _task(cell, lesson, language, _("Exercise {number}").format(number=numbers[cell.id]), notes),
+            _cell("code", cell.id, answer, _grading(cell.id, solution=True)),
+            _cell("code", f"{cell.id}-check", f'check("{cell.id}", {cell.id})', check),
+        ]
+    may_raise = cell.kind == "error" or (cell.kind == "yours" and not solved)
+    tags = [MAY_RAISE] * may_raise + [OUTPUT_VARIES] * cell.id.startswith(READS_WORKSPACE)
+    return [_cell("code", cell.id, cell.source, {"tags": tags} if tags else {})]
+
+
+def _task(cell: Cell, lesson: Lesson, language: str, label: str, notes: list[str]) -> Json:
+    body = lesson.text(f"{cell.id}.task", language).partition("\n")[2].strip()
+    heading = f"### {label} · {lesson.heading(f'{cell.id}.task', language)}"
+    return _cell("markdown", f"{cell.id}-task", f"{heading}\n\n{body}\n\n> {' · '.join(notes)}")
+
+
+def _points(points: int) -> str:
+    return ngettext("{count} point", "{count} points", points).format(count=points)
+
+
+def _prohibitions(forbidden: tuple[str, ...]) -> list[str]:
+    """Written from the specification, so that a check never enforces a rule that its task left out."""
+    rules = {"loops": _("No Python loops"), "recursion": _("No recursion")}
+    parts = (entry.partition(".*") for entry in forbidden if entry not in rules)
+    names = [f"`{attribute}` ({package})" if attribute else f"`{package}`" for package, _star, attribute in parts]
+    notes = [text for rule, text in rules.items() if rule in forbidden]
+    return notes + ([_("Not allowed here: {names}").format(names=", ".join(names))] if names else [])
+
+
+def _setup_cell(lesson: Lesson, language: str, audience: Audience) -> Json:
+    arguments = [json.dumps(lesson.name), f'language="{language}"']
+    metadata = _grading(SETUP_ID)
+    if audience == "classroom":
+        arguments.append("classroom=True")
+    if not lesson.is_built_in:
+        arguments.append(f'handout="{lesson.packed if isinstance(lesson, Handout) else pack(lesson)}"')
+        metadata["jupyter"] = {"source_hidden": True}
+    lines = [
+        "# " + _("Run this cell first, and again after every restart of the kernel."),
+        "import numpy as np",
+        "import tensorkata as tk",
+        "from tensorkata_course import check, explain, explore, hint, setup, solution",
+        "",
+        f"setup({', '.join(arguments)})",
+    ]
+    return _cell("code", SETUP_ID, "\n".join(lines), metadata)
+
+
+def _grading(grade_id: str, *, solution: bool = False, points: int | None = None) -> Json:
+    flags = {"grade": points is not None, "solution": solution, "locked": not solution, "task": False}
+    scored = {} if points is None else {"points": points}
+    return {"nbgrader": {"grade_id": grade_id, "schema_version": 3, **flags, **scored}}
+
+
+def _cell(cell_type: str, cell_id: str, source: str, metadata: Json | None = None) -> Json:
+    """`handed_out` lets a later edition or another language tell our words from the learner's."""
+    ours = {"tensorkata": {"handed_out": checksum(source)}}
+    cell: Json = {"cell_type": cell_type, "id": cell_id, "metadata": (metadata or {}) | ours, "source": source}
+    return cell | {"execution_count": None, "outputs": []} if cell_type == "code" else cell

@@ -1,0 +1,77 @@
+"""Prove an exercise sound: the solution passes, the stub is not attempted, each mistake gets its own diagnosis."""
+
+import io
+from contextlib import redirect_stdout
+from typing import Any
+
+from tensorkata_course.build.structure import line_of
+from tensorkata_course.checking.verdict_card import verdict_card
+from tensorkata_course.sources.faults import Fault
+from tensorkata_course.sources.folder import FolderLesson, fault_at
+from tensorkata_grader import Exercise
+from tensorkata_grader.trial import examine
+from tensorkata_grader.verdict import Verdict, decide
+
+PRELUDE = "import numpy as np\nimport tensorkata as tk"
+# Cells that only show something are left out: they would cost time, and prove nothing about an answer.
+DEFINING = ("def ", "class ", "import ", "from ")
+
+
+def answer_from(lesson: FolderLesson, exercise: str, source: str) -> Any:
+    """What `source` defines as the answer, given only the earlier cells that define or import something.
+
+    Other exercises' cells are not run, so a solution that leans on another answer fails here.
+    """
+    names: dict[str, Any] = {"__name__": "__main__"}
+    earlier = lesson.cells[: lesson.cells.index(lesson.cell(exercise))]
+    given = [cell.source for cell in earlier if cell.kind == "code" and cell.source.startswith(DEFINING)]
+    with redirect_stdout(io.StringIO()):
+        exec("from tensorkata_course import explain, explore" if "expl" in "".join(given) else "", names)
+        for code in (PRELUDE, *given, source):
+            exec(compile(code, f"<{exercise}>", "exec"), names)
+    return names[exercise]
+
+
+def verdict_on(lesson: FolderLesson, exercise: str, answer: Any, seed: str | None = None) -> Verdict:
+    key = lesson.key(exercise, seed)
+    return decide(key, examine(key.trial, answer))
+
+
+def exercise_faults(lesson: FolderLesson, name: str) -> list[Fault]:
+    cell, specification = lesson.cell(name), lesson.exercises[name]
+    cells_path, exercises_path = lesson.folder / "lesson.py", lesson.folder / "exercises.py"
+    try:
+        key = lesson.key(name, "proof")
+        for helper in filter(None, (key.trial.probe, key.judge, *key.telltales.values())):
+            key.trial.helper(helper)
+    except Exception as error:
+        return [fault_at(exercises_path, error, line_of(lesson, name))]
+    try:
+        model, stub = (answer_from(lesson, name, source) for source in (cell.solved, lesson.stub(name)))
+    except Exception as error:
+        return [Fault(cells_path, cell.line, f"`{name}` does not run: {type(error).__name__}: {error}")]
+
+    faults = []
+    for seed in (None, "proof"):
+        if (verdict := verdict_on(lesson, name, model, seed)).status != "passed":
+            card = verdict_card(verdict, lesson, offer_hint=False).text()
+            faults.append(Fault(cells_path, cell.line, f"the solution of `{name}` does not pass:\n{card}"))
+            break
+    if (status := verdict_on(lesson, name, stub).status) != "not_attempted":
+        faults.append(Fault(cells_path, cell.line, f"the stub of `{name}` must be not attempted, and is {status}"))
+
+    wrong_answers = dict(specification.mistakes) if not isinstance(specification, Exercise) else {}
+    if isinstance(specification, Exercise):
+        wrong_answers = {mistake: known.solution for mistake, known in specification.known_mistakes.items()}
+        if len(key.trial.cases) == key.public:
+            message = f"`{name}` has no hidden cases: draw some of its cases from the generator that it is given"
+            faults.append(Fault(exercises_path, line_of(lesson, name), message))
+    for mistake, answer in wrong_answers.items():
+        verdict = verdict_on(lesson, name, answer)
+        if (verdict.status, verdict.mistake) != ("failed", mistake):
+            found = f"diagnosed as `{verdict.mistake}`" if verdict.status == "failed" else verdict.status
+            faults.append(Fault(exercises_path, line_of(lesson, mistake), f"the mistake `{mistake}` is {found}"))
+        elif verdict.problem in ("forbidden", "loops"):
+            message = f"the mistake `{mistake}` does what the task forbids, so it is like every answer that does"
+            faults.append(Fault(exercises_path, line_of(lesson, mistake), message))
+    return faults

@@ -1,0 +1,138 @@
+"""Keep a lesson's translations honest: find the blocks that have fallen behind, and record the reviewed ones."""
+
+import difflib
+import json
+import re
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from markdown_it import MarkdownIt
+
+from tensorkata_course.errors import UserError, require_format
+from tensorkata_course.files import write_atomically
+from tensorkata_course.sources.faults import Fault
+from tensorkata_course.sources.folder import FolderLesson
+from tensorkata_course.sources.prose import Block, fingerprint, format_blocks
+
+# The originals as they were when translated, by fingerprint, so that `status` can show what has changed since.
+MEMORY_FILE = "translated_from.json"
+MEMORY_FORMAT = 1
+FORMULA = re.compile(r"\$\$.+?\$\$|\$[^$\n]+\$", re.DOTALL)
+_parser = MarkdownIt("commonmark").enable("table")
+
+State = Literal["missing", "unreviewed", "stale", "orphaned", "differs"]
+
+
+@dataclass(frozen=True)
+class Finding:
+    block: str
+    state: State
+    fault: Fault
+    change: str = ""
+
+
+def findings(lesson: FolderLesson, language: str) -> list[Finding]:
+    path, original = lesson.prose_path(language), lesson.blocks(lesson.languages[0])
+    translated = lesson.blocks(language) if path.exists() else {}
+    found = []
+
+    def add(block: Block, state: State, detail: str, change: str = "") -> None:
+        found.append(Finding(block.id, state, Fault(path, block.line, f"{state}: `{block.id}` {detail}"), change))
+
+    for source in original.values():
+        block = translated.get(source.id, Block(source.id, ""))
+        if not block.text:
+            add(block, "missing", "is not translated")
+        elif block.origin is None:
+            add(block, "unreviewed", f"needs `tensorkata translate accept {language} {lesson.name}`")
+        elif block.origin != fingerprint(source.text):
+            add(block, "stale", "renders an older original", _change(_memory(lesson).get(block.origin), source.text))
+        elif odd := _unshared(source.text, block.text):
+            add(block, "differs", odd)
+    for block in translated.values():
+        if block.id not in original:
+            add(block, "orphaned", "has no original")
+    return found
+
+
+def accept(lesson: FolderLesson, language: str, block_ids: list[str]) -> list[str]:
+    """Record blocks as rendering today's original: those named, or else all that were never recorded.
+
+    A stale block must be named, so that one command cannot wave every change through unread.
+    """
+    original, translated = lesson.blocks(lesson.languages[0]), dict(lesson.blocks(language))
+    chosen = block_ids or [finding.block for finding in findings(lesson, language) if finding.state == "unreviewed"]
+    problems = []
+    for block_id in chosen:
+        if block_id not in original or not translated.get(block_id, Block(block_id, "")).text:
+            raise UserError(f"{lesson.prose_path(language)} has no translation of a block `{block_id}`.")
+        block = translated[block_id]
+        if odd := _unshared(original[block_id].text, block.text):
+            problems.append(str(Fault(lesson.prose_path(language), block.line, f"differs: `{block_id}` {odd}")))
+        translated[block_id] = replace(block, origin=fingerprint(original[block_id].text))
+    if problems:
+        raise UserError("\n".join(problems))
+    known = _memory(lesson) | {fingerprint(block.text): block.text for block in original.values()}
+    write_atomically(lesson.prose_path(language), format_blocks(list(translated.values())))
+    saved = FolderLesson(lesson.folder)
+    used = {block.origin for other in saved.languages for block in saved.blocks(other).values()}
+    memory = {"format": MEMORY_FORMAT, "originals": {key: text for key, text in known.items() if key in used}}
+    write_atomically(
+        lesson.folder / MEMORY_FILE, json.dumps(memory, indent=1, sort_keys=True, ensure_ascii=False) + "\n"
+    )
+    return chosen
+
+
+def scaffold(lesson: FolderLesson, language: str) -> None:
+    """Give the translation an empty block for each one that it lacks, in the original's order."""
+    original = lesson.blocks(lesson.languages[0])
+    present = lesson.blocks(language) if lesson.prose_path(language).exists() else {}
+    blocks = {block_id: Block(block_id, "") for block_id in original} | present
+    write_atomically(lesson.prose_path(language), format_blocks(list(blocks.values())))
+
+
+def _memory(lesson: FolderLesson) -> dict[str, str]:
+    path = lesson.folder / MEMORY_FILE
+    if not path.exists():
+        return {}
+    try:
+        memory = json.loads(path.read_bytes())
+        version, originals = memory["format"], dict(memory["originals"])
+    except (ValueError, LookupError, TypeError) as error:
+        raise UserError(f"{path} is damaged. Restore it, or delete it and lose only the record of changes.") from error
+    require_format(version, MEMORY_FORMAT, path)
+    return originals
+
+
+def _change(old: str | None, new: str) -> str:
+    if old is None:
+        return ""
+    lines = difflib.unified_diff(old.splitlines(), new.splitlines(), lineterm="", n=0)
+    return "\n".join(line for line in list(lines)[2:] if not line.startswith("@@"))
+
+
+def _literals(markdown: str) -> set[str]:
+    """What a translation must carry over unchanged: code, formulas and the targets of links."""
+    found = set()
+    for token in _parser.parse(markdown):
+        if token.type in ("fence", "code_block"):
+            found.add(token.content)
+        for child in token.children or []:
+            if child.type == "code_inline":
+                found.add(child.content)
+            elif child.type in ("link_open", "image"):
+                found.add(str(child.attrs.get("href") or child.attrs.get("src")))
+    outside_code = re.sub(r"```.*?```|`[^`]*`", "", markdown, flags=re.DOTALL)
+    return found | {" ".join(formula.split()) for formula in FORMULA.findall(outside_code)}
+
+
+def _unshared(original: str, translation: str) -> str:
+    wanted, got = _literals(original), _literals(translation)
+    parts = [f"{verb} {sorted(items)}" for verb, items in (("lacks", wanted - got), ("adds", got - wanted)) if items]
+    return "; ".join(parts)
+
+
+def has_broken_emphasis(markdown: str) -> bool:
+    """Markdown leaves `**` as it is between Japanese punctuation and a letter."""
+    children = (child for token in _parser.parse(markdown) for child in token.children or [])
+    return any(child.type == "text" and "**" in child.content for child in children)

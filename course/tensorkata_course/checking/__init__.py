@@ -1,0 +1,1 @@
+"""`check`, `hint` and `solution`, and the cards that they show."""

@@ -1,0 +1,144 @@
+"""The functions that a learner calls."""
+
+from collections import Counter
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from tensorkata_course.checking.card import Card, Listing, Part, Picture, Prose, running_shell, show
+from tensorkata_course.checking.verdict_card import verdict_card
+from tensorkata_course.errors import UserError
+from tensorkata_course.language import ENGLISH, _, current_language, match_language, set_language
+from tensorkata_course.sources.catalogue import built_in_lessons, lesson_with
+from tensorkata_course.sources.handout import Handout
+from tensorkata_course.sources.lesson import Lesson
+from tensorkata_course.workspace.progress import record_if_in_workspace
+from tensorkata_grader.trial import examine
+from tensorkata_grader.verdict import Verdict, decide
+
+
+class CheckFailed(AssertionError):
+    """An answer did not pass. `mistake` is the id of the known mistake that it behaves like, or None."""
+
+    def __init__(self, message: str, mistake: str | None = None) -> None:
+        super().__init__(message)
+        self.mistake = mistake
+
+    def _render_traceback_(self) -> list[str]:
+        """IPython shows this in place of the traceback. The card above it has said the rest."""
+        return [str(self).partition("\n")[0]]
+
+
+class NotAttempted(CheckFailed):
+    """The answer is still as it was handed out."""
+
+
+@dataclass
+class _Notebook:
+    lesson: Lesson | None = None
+    classroom: bool = False
+    folder: Path | None = None
+    hints_shown: Counter[str] = field(default_factory=Counter)
+
+
+_notebook = _Notebook()
+
+
+def setup(lesson: str, language: str = ENGLISH, *, classroom: bool = False, handout: str | None = None) -> None:
+    """Say which lesson and language this notebook has. Its generated first cell does this."""
+    global _notebook
+    set_language(match_language(language) or ENGLISH)
+    known = Handout(handout) if handout else built_in_lessons().get(lesson)
+    _notebook = _Notebook(known, classroom, Path.cwd())
+    if shell := running_shell():
+        shell.display_formatter.formatters["text/html"].for_type_by_name("tensorkata.core", "Tensor", _tensor_html)
+        shell.events.register("post_run_cell", _explain_missing_answer)
+
+
+def _explain_missing_answer(result: Any) -> None:
+    """A check whose answer was never run fails before it starts, with a NameError of Python's."""
+    error, lesson = result and result.error_in_exec, _notebook.lesson
+    if isinstance(error, NameError) and lesson and error.name in lesson.exercise_ids:
+        title = _("{name} is not defined yet").format(name=error.name)
+        advice = _("Run the cell with your answer first. If you did, see that it still has this name and ran cleanly.")
+        show(Card("hint", title, [Prose(advice)], current_language()))
+
+
+def _tensor_html(tensor: Any) -> str | None:
+    from tensorkata_course.explorers.tensor_display import tensor_html
+
+    return tensor_html(tensor)
+
+
+def check(exercise: str, answer: Any) -> None:
+    """Try `answer` and show the verdict. Raises `CheckFailed`, an AssertionError, unless it passes."""
+    lesson = _lesson_with(exercise)
+    if exercise in lesson.question_ids:
+        raise UserError(_("{name} is answered in words, so a person checks it.").format(name=exercise))
+    key = lesson.key(exercise)
+    verdict = decide(key, examine(key.trial, answer))
+    record_if_in_workspace(_notebook.folder, lesson, verdict)
+    announce(verdict, lesson)
+
+
+def announce(verdict: Verdict, lesson: Lesson) -> None:
+    """Show a verdict's card, and raise unless it is a pass."""
+    card = verdict_card(verdict, lesson)
+    if verdict.status == "passed":
+        show(card)
+        return
+    if shell := running_shell():
+        show(_illustrated(card, verdict, lesson) if hasattr(shell, "kernel") else card, then_raises=True)
+    raise (NotAttempted if verdict.status == "not_attempted" else CheckFailed)(card.text(), verdict.mistake)
+
+
+def _illustrated(card: Card, verdict: Verdict, lesson: Lesson) -> Card:
+    """The card with a picture of its counterexample, between the evidence and the advice."""
+    if verdict.status != "failed" or verdict.case is None:
+        return card
+    from tensorkata_course.explorers.counterexamples import counterexample_svg
+
+    svg = counterexample_svg(verdict, lesson)
+    return replace(card, parts=[*card.parts[:2], Picture(svg), *card.parts[2:]]) if svg else card
+
+
+def hint(exercise: str) -> None:
+    """Show the next hint, from a nudge to nearly the answer. After the last, they start again."""
+    language = current_language()
+    hints = _lesson_with(exercise).hints(exercise, language)
+    if not hints:
+        raise UserError(_("{name} has no hints.").format(name=exercise))
+    number = _notebook.hints_shown[exercise] % len(hints) + 1
+    _notebook.hints_shown[exercise] += 1
+    parts: list[Part] = [Prose(hints[number - 1])]
+    if number < len(hints):
+        parts.append(Prose(_("Run this cell again for the next hint.")))
+    elif not _notebook.classroom:
+        parts.append(Prose(_("`{call}` shows a model answer.").format(call=f'solution("{exercise}")')))
+    title = _("{name}: hint {number} of {total}").format(name=exercise, number=number, total=len(hints))
+    show(Card("hint", title, parts, language))
+
+
+def solution(exercise: str) -> None:
+    """Show the model answer, unless the notebook is a class assignment."""
+    lesson, language = _lesson_with(exercise), current_language()
+    parts: list[Part]
+    if _notebook.classroom or isinstance(lesson, Handout):
+        title = _("{name}: model answers are not shown in a class assignment").format(name=exercise)
+        show(Card("not_attempted", title, [], language))
+        return
+    if exercise in lesson.question_ids:
+        rubric = Prose(lesson.text(f"{exercise}.rubric", language), _("What a full answer covers"))
+        parts = [Prose(lesson.text(f"{exercise}.answer", language)), rubric]
+    else:
+        parts = [Listing(lesson.cell(exercise).solved)]
+    show(Card("hint", _("{name}: a model answer").format(name=exercise), parts, language))
+
+
+def _lesson_with(exercise: str) -> Lesson:
+    if not isinstance(exercise, str):
+        raise UserError(_("The first argument is the name of the exercise, in quotes."))
+    lesson = _notebook.lesson
+    if lesson is not None and exercise in lesson.exercise_ids + lesson.question_ids:
+        return lesson
+    return lesson_with(exercise)

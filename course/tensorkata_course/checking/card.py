@@ -1,0 +1,147 @@
+"""A card is a short message for a learner. It is built as data, then written as HTML or as plain text."""
+
+import re
+import sys
+import unicodedata
+from dataclasses import dataclass, field
+from functools import cache
+from html import escape
+from typing import Any, Literal
+
+Tone = Literal["passed", "failed", "not_attempted", "hint"]
+
+# Each tone has its own sign, so that nothing depends on colour alone.
+SIGNS: dict[Tone, str] = {"passed": "✓", "failed": "✗", "not_attempted": "○", "hint": "›"}
+COLOURS: dict[Tone, str] = {"passed": "#2e9e5b", "failed": "#e0533d", "not_attempted": "#8a8f98", "hint": "#3b82d6"}
+MONOSPACE = "font-family:var(--jp-code-font-family,monospace);white-space:pre-wrap;overflow-wrap:anywhere"
+# A failed check must raise, for nbgrader's sake. JupyterLab would then repeat the card's title in a red strip.
+HIDE_NEXT_ERROR = (
+    '<style class="tensorkata-raises">.jp-OutputArea-child:has(.tensorkata-raises) + '
+    '.jp-OutputArea-child:has([data-mime-type="application/vnd.jupyter.stderr"]) {display:none}</style>'
+)
+
+
+@dataclass(frozen=True)
+class Prose:
+    """Markdown that we or a lesson's author wrote. Never a learner's text."""
+
+    markdown: str
+    label: str = ""
+
+
+@dataclass(frozen=True)
+class Rows:
+    """Labelled values, shown letter for letter."""
+
+    rows: list[tuple[str, str]]
+
+
+@dataclass(frozen=True)
+class Listing:
+    code: str
+
+
+@dataclass(frozen=True)
+class Picture:
+    """Trusted HTML or SVG. It repeats what the words say, so the plain text leaves it out."""
+
+    html: str
+
+
+Part = Prose | Rows | Listing | Picture
+
+
+@dataclass(frozen=True)
+class Card:
+    tone: Tone
+    title: str
+    parts: list[Part] = field(default_factory=list)
+    language: str = "en"
+
+    def text(self) -> str:
+        lines = [line for part in self.parts for line in _part_text(part).splitlines()]
+        return "\n".join([f"{SIGNS[self.tone]} {self.title}", *(f"  {line}".rstrip() for line in lines)])
+
+    def html(self) -> str:
+        colour = COLOURS[self.tone]
+        style = f"border-left:4px solid {colour};background:{colour}14;padding:8px 14px;max-width:56em;line-height:1.55"
+        return (
+            f'<div class="tensorkata-card tensorkata-{self.tone}" lang="{escape(self.language)}" style="{style}">'
+            f'<div style="font-weight:600"><span style="color:{colour}">{SIGNS[self.tone]}</span> '
+            f"{escape(self.title)}</div>{''.join(map(_part_html, self.parts))}</div>"
+        )
+
+
+def running_shell() -> Any:
+    """The IPython shell, if there is one. Importing IPython just to ask would double our import time."""
+    return sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+
+
+def show(card: Card, *, then_raises: bool = False) -> None:
+    if shell := running_shell():
+        html = card.html() + (HIDE_NEXT_ERROR if then_raises else "")
+        shell.display_pub.publish({"text/plain": card.text(), "text/html": html}, {})
+    else:
+        encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
+        print(card.text().encode(encoding, "replace").decode(encoding))
+
+
+@cache
+def _markdown() -> Any:
+    from markdown_it import MarkdownIt
+
+    return MarkdownIt("commonmark", {"html": False}).enable("table")
+
+
+def markdown_to_html(markdown: str) -> str:
+    html: str = _markdown().render(markdown)
+    return html
+
+
+def _part_html(part: Part) -> str:
+    match part:
+        case Prose(markdown, label):
+            html = markdown_to_html(markdown).replace("<p>", '<p style="margin:6px 0">')
+            if not label:
+                return html
+            return f'<div style="margin-top:8px;font-weight:600">{escape(label)}</div>{html}'
+        case Rows(rows):
+            cells = "".join(
+                f'<div style="display:table-row"><span style="display:table-cell;padding-right:1.2em;opacity:.75;'
+                f'white-space:nowrap">{escape(label)}</span><span style="display:table-cell;{MONOSPACE}">'
+                f"{escape(value)}</span></div>"
+                for label, value in rows
+            )
+            return f'<div style="display:table;margin:6px 0">{cells}</div>'
+        case Listing(code):
+            return f'<div style="margin:6px 0;{MONOSPACE}">{escape(code)}</div>'
+        case Picture(html):
+            return f'<div style="margin:6px 0;overflow-x:auto">{html}</div>'
+
+
+def _part_text(part: Part) -> str:
+    match part:
+        case Prose(markdown, label):
+            # Join the lines of a paragraph, which were wrapped for the author's editor, but not those of a listing.
+            pieces = re.split(r"^```\w*\n?", markdown, flags=re.MULTILINE)
+            pieces[::2] = [re.sub(r"(?<=\S)\n *(?![-|]|\d\. )(?=\S)", " ", piece) for piece in pieces[::2]]
+            return (f"{label}\n" if label else "") + "".join(pieces)
+        case Rows(rows):
+            width = max(_columns(label) for label, _value in rows) + 2
+            return "\n".join(
+                label + " " * (width - _columns(label)) + _printable(value).replace("\n", "\n" + " " * width)
+                for label, value in rows
+            )
+        case Listing(code):
+            return _printable(code)
+        case Picture():
+            return ""
+
+
+def _columns(text: str) -> int:
+    return sum(2 if unicodedata.east_asian_width(letter) in "WF" else 1 for letter in text)
+
+
+def _printable(text: str) -> str:
+    """A learner's text must not drive the terminal that shows it."""
+    return re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]", "\ufffd", text)

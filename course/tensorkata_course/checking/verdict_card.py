@@ -1,0 +1,157 @@
+"""Put a verdict into words, in the current language."""
+
+from typing import Any
+
+import numpy as np
+
+from tensorkata_course.checking.card import Card, Part, Prose, Rows
+from tensorkata_course.language import _, current_language, ngettext
+from tensorkata_course.sources.lesson import Lesson
+from tensorkata_grader import Facts, Outcome, same
+from tensorkata_grader.show import show, show_call
+from tensorkata_grader.verdict import Verdict
+
+MAX_VALUE_LENGTH = 400
+
+Row = tuple[str, str]
+
+
+def verdict_card(verdict: Verdict, lesson: Lesson, *, offer_hint: bool = True) -> Card:
+    name, language = verdict.exercise, current_language()
+    if verdict.status == "passed":
+        title = ngettext("{name}: passed {count} case", "{name}: passed all {count} cases", verdict.tried)
+        if verdict.is_prediction:
+            title = _("{name}: correct")
+        return Card("passed", title.format(name=name, count=verdict.tried), [], language)
+
+    parts: list[Part] = []
+    if verdict.status == "not_attempted":
+        title = _("{name}: not attempted yet")
+        if offer_hint:
+            parts.append(Prose(_("Write your answer in the cell above and run it, then run this check again.")))
+    else:
+        title = _("{name}: not right yet")
+        if summary := _summary(verdict):
+            parts.append(Prose(summary))
+        if rows := _evidence(verdict):
+            parts.append(Rows([(label, _encodable(value)) for label, value in rows]))
+        if verdict.mistake:
+            parts.append(Prose(lesson.text(f"{name}.mistake.{verdict.mistake}", language), _("What is going on")))
+        elif offer_hint:
+            parts.append(Prose(_("Stuck? Run `{call}` in a new cell.").format(call=f'hint("{name}")')))
+    return Card(verdict.status, title.format(name=name), parts, language)
+
+
+def _summary(verdict: Verdict) -> str:
+    if verdict.hidden:
+        return _("It passes every case in the notebook, but fails a hidden one of the same kind.")
+    actual = verdict.actual or Outcome()
+    if verdict.is_prediction and verdict.problem in ("value", "shape", "float", "type"):
+        return _prediction_summary(verdict)
+    if actual.error == "NotImplementedError" and not actual.message:  # the library's own says what it lacks
+        return _("Your code reached `raise NotImplementedError`. Replace that line with the rest of your answer.")
+    if actual.error == "RecursionError":
+        return _("Your function called itself more deeply than Python allows.")
+    summaries = {
+        "value": _("This is the smallest case that it gets wrong."),
+        "shape": _("The result has the wrong shape. Broadcasting can hide that from `==`, so compare the shapes."),
+        "float": _("The values are right, but some are floats and must be integers. `/` gives a float; `//` does not."),
+        "type": _("The result is not the kind of value that the task asks for."),
+        "none": _("Your function returned `None`. Is a `return` missing?"),
+        "printed": _("Your function prints its result. `print` only shows a value; `return` hands it to the caller."),
+        "raised": _("Your code raised an exception on a valid input."),
+        "not_refused": _("This input has no valid result, so your function must refuse it with `raise ValueError`."),
+        "wrong_error": _(
+            "This input must be refused on purpose, with `raise ValueError`. Yours raised something else."
+        ),
+        "changed": _("Your function changed its argument, which belongs to the caller. Work on a copy."),
+        "endless": _("Your code did not finish, so it was stopped. Look for a loop whose condition never changes."),
+        "too_slow": _("Your code took far more steps than the task allows, so it was stopped."),
+        "forbidden": _("Your code hands the work to something that this task asks you to build yourself."),
+        "loops": _("This task asks for no Python loop. That includes comprehensions, `map` and `np.vectorize`."),
+        "recursion": _("This task asks for no recursion, but a function of yours calls itself."),
+        "not_callable": _("The check needs the function itself, without parentheses, and got a value instead."),
+        "cell_failed": _("The cell with your answer failed, so there was nothing to check."),
+        "crashed": _("Your code ended the Python process."),
+        "memory": _("Your code used more memory than is allowed, so it was stopped."),
+    }
+    return summaries[verdict.problem or "value"]
+
+
+def _prediction_summary(verdict: Verdict) -> str:
+    expected, actual = (verdict.expected or Outcome()).value, (verdict.actual or Outcome()).value
+    if isinstance(expected, dict) and isinstance(actual, dict) and expected.keys() == actual.keys():
+        wrong = sum(not same(value, actual[key]) for key, value in expected.items())
+        message = ngettext(
+            "{count} entry out of {total} is not what happens.",
+            "{count} entries out of {total} are not what happens.",
+            wrong,
+        )
+        return message.format(count=wrong, total=len(expected))
+    if verdict.problem in ("type", "float"):
+        return _("Your prediction is not written in the form that the task asks for.")
+    return _("That is not what happens.")
+
+
+def _evidence(verdict: Verdict) -> list[Row]:
+    actual, expected = verdict.actual, verdict.expected
+    if actual is None:
+        return []
+    if verdict.is_prediction and expected is not None:
+        return [(_("you wrote"), _short(actual.value))]
+    rows: list[Row] = []
+    if verdict.case is not None and verdict.problem not in ("forbidden", "loops", "recursion"):
+        rows.append((_("call"), show_call(verdict.exercise, verdict.case)))
+    if verdict.problem == "forbidden":
+        rows.append((_("uses"), actual.message))
+    elif verdict.problem == "not_callable":
+        rows.append((_("got"), _short(actual.value)))
+    elif verdict.problem == "changed" and actual.changed:
+        name, after = actual.changed
+        rows.append(
+            (_("argument {name} became").format(name=name + 1 if isinstance(name, int) else name), _short(after))
+        )
+    elif actual.stopped is None and expected is not None:
+        rows += _side_by_side(expected, actual, verdict.problem == "shape")
+    elif actual.error:
+        rows.append((_("raised"), _exception(actual)))
+    if actual.line:
+        rows.append((_("line {number}").format(number=actual.line_number), actual.line))
+    if actual.printed.strip():
+        rows.append((_("printed"), "\n".join(actual.printed.rstrip().splitlines()[:6])))
+    return rows
+
+
+def _side_by_side(expected: Outcome, actual: Outcome, with_shapes: bool) -> list[Row]:
+    if isinstance(expected.value, Facts) and isinstance(actual.value, Facts):
+        facts = [name for name, value in expected.value.items() if not same(value, actual.value.get(name))][:2]
+        return [
+            (label, f"{name}  →  {_value(outcome.value.get(name), with_shapes)}")
+            for name in facts
+            for label, outcome in ((_("expected"), expected), (_("got"), actual))
+        ]
+    wanted = next(iter(expected.value.items())) if isinstance(expected.value, Facts) else None
+    shown = f"{wanted[0]}  →  {_short(wanted[1])}" if wanted else _value(expected.value, with_shapes)
+    return [
+        (_("expected"), "ValueError" if expected.error else shown),
+        (_("raised"), _exception(actual)) if actual.error else (_("got"), _value(actual.value, with_shapes)),
+    ]
+
+
+def _exception(outcome: Outcome) -> str:
+    return f"{outcome.error}: {outcome.message}" if outcome.message else str(outcome.error)
+
+
+def _value(value: Any, with_shape: bool) -> str:
+    if isinstance(value, np.ndarray):
+        return f"array({_short(value)})" + (f"   shape={value.shape}" if with_shape or value.size == 0 else "")
+    return _short(value)
+
+
+def _short(value: Any) -> str:
+    text = show(value)
+    return text if len(text) <= MAX_VALUE_LENGTH else text[:MAX_VALUE_LENGTH] + " …"
+
+
+def _encodable(text: str) -> str:
+    return text.encode("utf-8", "replace").decode("utf-8")

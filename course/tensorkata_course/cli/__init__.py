@@ -1,0 +1,38 @@
+"""The `tensorkata` command. Each command imports what it needs when it runs, so that all of them start quickly."""
+
+import io
+import sys
+
+import typer
+
+from tensorkata_course.cli import check, learn, maintain, site, teach
+from tensorkata_course.errors import UserError
+from tensorkata_course.language import _
+
+app = typer.Typer(
+    help=_("Learn what happens inside a tensor library by building one, a small function at a time."),
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+learn.register(app)
+check.register(app)
+app.command()(maintain.build)
+app.command()(site.site)
+app.add_typer(teach.teach, name="teach")
+app.add_typer(maintain.author, name="author")
+app.add_typer(maintain.translate, name="translate")
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")  # a terminal that lacks a letter must not end the command
+    try:
+        app(prog_name="tensorkata")
+    except UserError as error:
+        print(error, file=sys.stderr)
+        sys.exit(2)
+    except OSError as error:
+        print(f"{error.filename}: {error.strerror}" if error.filename else error, file=sys.stderr)
+        sys.exit(2)

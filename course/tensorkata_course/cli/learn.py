@@ -1,0 +1,84 @@
+"""Commands for learners. Their help follows the system's language."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from tensorkata_course.errors import UserError
+from tensorkata_course.language import _, language_name, set_language, system_language
+from tensorkata_course.sources.catalogue import find_language
+from tensorkata_course.workspace.progress import START_PAGE, next_step, read_progress, summary
+from tensorkata_course.workspace.state import Workspace, find_workspace
+
+Folder = Annotated[
+    Path | None,
+    typer.Option("--dir", help=_("Your workspace. Default: tensorkata-workspace in your home folder.")),
+]
+Language = Annotated[
+    str | None,
+    typer.Option("--lang", help=_("en, ja or ru. Default: the language that you used last, else the system's.")),
+]
+
+
+def _choose_language(workspace: Workspace, asked: str | None) -> str:
+    saved = workspace.language()
+    language = find_language(asked) if asked is not None else saved or system_language()
+    set_language(language)
+    return language
+
+
+def lab(context: typer.Context, language: Language = None, folder: Folder = None) -> None:
+    from tensorkata_course.workspace.launch import launch
+    from tensorkata_course.workspace.refresh import refresh_workspace
+
+    workspace = find_workspace(folder)
+    chosen = _choose_language(workspace, language)
+    if workspace.folder.exists() and not workspace.folder.is_dir():
+        raise UserError(_("{path} is a file. A workspace is a folder.").format(path=workspace.folder))
+    for line in refresh_workspace(workspace, chosen):
+        print(line)
+    print(_("Your notebooks are in {folder}. Starting JupyterLab; Ctrl+C stops it.").format(folder=workspace.folder))
+    launch(workspace.folder, chosen, START_PAGE, context.args, with_nbgrader=False)
+
+
+def progress(language: Language = None, folder: Folder = None) -> None:
+    from rich.console import Console
+    from rich.table import Table
+
+    workspace = find_workspace(folder)
+    chosen = _choose_language(workspace, language)
+    if not workspace.exists():
+        message = _("There is no workspace in {folder} yet. `tensorkata lab` makes one.")
+        raise UserError(message.format(folder=workspace.folder))
+    lessons = read_progress(workspace)
+    table = Table(box=None, show_header=False, pad_edge=False)
+    for item in lessons:
+        table.add_row(item.bar, item.fraction, item.lesson.title(chosen))
+    Console(markup=False, highlight=False).print(table)
+    print(f"\n{summary(lessons)}\n{next_step(lessons, chosen)}")
+
+
+def switch_language(
+    language: Annotated[str, typer.Argument(metavar="LANG")],
+    notebook: Annotated[Path, typer.Argument(metavar="NOTEBOOK")],
+) -> None:
+    from tensorkata_course.workspace.refresh import refresh_notebook, updated_message
+
+    chosen = find_language(language)
+    set_language(chosen)
+    if backup := refresh_notebook(notebook, chosen):
+        print(updated_message(notebook, backup))
+    else:
+        print(
+            _("{notebook} is already in this language: {name}.").format(notebook=notebook, name=language_name(chosen))
+        )
+
+
+def register(app: typer.Typer) -> None:
+    app.command(
+        help=_("Open the course in JupyterLab. Other options, such as --no-browser, go to JupyterLab."),
+        context_settings={"allow_extra_args": True, "ignore_unknown_options": True},
+    )(lab)
+    app.command(help=_("Show what is done and what comes next."))(progress)
+    app.command("language", help=_("Change a notebook's language, keeping your work."))(switch_language)

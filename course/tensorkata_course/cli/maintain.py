@@ -1,0 +1,152 @@
+"""Commands for those who write and translate lessons."""
+
+import shlex
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from tensorkata_course.files import write_atomically
+from tensorkata_course.language import ENGLISH, LOCALE_FOLDER, available_languages
+from tensorkata_course.sources.catalogue import built_in_lessons, find_language, find_lesson
+from tensorkata_course.sources.faults import SourceError
+from tensorkata_course.sources.folder import FolderLesson
+
+author = typer.Typer(help="Write and prove lessons of your own.", no_args_is_help=True)
+translate = typer.Typer(help="Add a language, and keep its translation current.", no_args_is_help=True)
+
+Languages = Annotated[list[str] | None, typer.Option("--lang", help="Only this language. May be repeated.")]
+Lessons = Annotated[list[str] | None, typer.Argument(help="Only these lessons.")]
+LessonFolder = Annotated[str, typer.Argument(metavar="DIR", help="A lesson's folder.")]
+
+
+def _lessons(names: list[str] | None) -> list[FolderLesson]:
+    return [find_lesson(name) for name in names] if names else list(built_in_lessons().values())
+
+
+def build(
+    lessons: Lessons = None,
+    languages: Languages = None,
+    check: Annotated[bool, typer.Option("--check", help="Change nothing; fail if anything is out of date.")] = False,
+) -> None:
+    """Generate notebooks/ and solutions/ from the lessons' sources."""
+    from tensorkata_course.build import generate
+
+    chosen = [find_lesson(name) for name in lessons or []]
+    changed = generate.build(chosen, [find_language(name) for name in languages or []], check=check)
+    for path in changed:
+        print(f"{'out of date' if check else 'updated'}: {path.relative_to(generate.checkout()).as_posix()}")
+    if check and changed:
+        print("Run `tensorkata build` and commit the result.")
+        raise typer.Exit(1)
+    print("Everything is up to date.")
+
+
+@author.command("new")
+def new_lesson(
+    folder: Annotated[Path, typer.Argument(metavar="DIR/NAME", help="The folder to make. It names the lesson.")],
+    language: Annotated[str, typer.Option("--lang", help="The language that you will write in.")] = ENGLISH,
+) -> None:
+    """Start a lesson from a small one that works."""
+    from tensorkata_course.build import authoring
+
+    for path in authoring.new_lesson(folder, find_language(language)):
+        print(f"wrote {path}")
+    print(f"Edit these, then run: tensorkata author verify {shlex.quote(folder.as_posix())}")
+
+
+@author.command()
+def verify(
+    lesson: LessonFolder,
+    languages: Languages = None,
+    quick: Annotated[bool, typer.Option("--quick", help="Leave out running the notebooks.")] = False,
+) -> None:
+    """Run every proof on a lesson, or on each lesson in a folder."""
+    from tensorkata_course.build.authoring import lesson_faults
+
+    several = [] if Path(lesson, "lesson.py").exists() else sorted(Path(lesson).glob("*/lesson.py"))
+    chosen = [find_language(name) for name in languages] if languages else None
+    sound = True
+    for found in [find_lesson(str(path.parent.resolve())) for path in several] or [find_lesson(lesson)]:
+        faults = lesson_faults(found, chosen, notebooks=not quick)
+        print("\n".join(map(str, faults)) or f"{found.name} is sound.", flush=True)
+        sound = sound and not faults
+    raise typer.Exit(not sound)
+
+
+@author.command()
+def preview(
+    lesson: LessonFolder,
+    language: Annotated[str | None, typer.Option("--lang", help="Default: the one that it is written in.")] = None,
+) -> None:
+    """Write the notebook that a learner would get, as NAME.preview.ipynb in the current folder."""
+    from tensorkata_course.build.notebooks import notebook_text, render_notebook
+    from tensorkata_course.build.structure import source_faults
+
+    found = find_lesson(lesson)
+    chosen = find_language(language) if language else found.languages[0]
+    if faults := source_faults(found, [chosen]):
+        raise SourceError(*faults)
+    path = Path(f"{found.name}.preview.ipynb")
+    write_atomically(path, notebook_text(render_notebook(found, chosen)))
+    print(f"wrote {path}")
+
+
+@translate.command("new")
+def new_language(language: Annotated[str, typer.Argument(metavar="LANG")], lessons: Lessons = None) -> None:
+    """Make the files to fill in for a language: for the whole course, or for the lessons named. Keeps what is there."""
+    from tensorkata_course.build import generate, languages, translations
+
+    if lessons:
+        code = find_language(language)
+    else:
+        generate.checkout()
+        languages.add_interface(code := languages.language_code(language))
+        print(f"Interface messages and glossary: {LOCALE_FOLDER / code}")
+    for lesson in _lessons(lessons):
+        translations.scaffold(lesson, code)
+        print(lesson.prose_path(code))
+    print(f"Fill in the blocks, then record them with `tensorkata translate accept {code} LESSON`.")
+
+
+@translate.command()
+def status(
+    language: Annotated[str | None, typer.Argument(metavar="[LANG]", help="Default: every language.")] = None,
+    lessons: Lessons = None,
+) -> None:
+    """List what is missing or stale, with what has changed in the original."""
+    from tensorkata_course.build.languages import interface_status, lesson_status
+
+    for code in [find_language(language)] if language else available_languages():
+        if code != ENGLISH and not lessons:
+            print(*interface_status(code), sep="\n")
+        for lesson in _lessons(lessons):
+            if code != lesson.languages[0]:
+                print(*lesson_status(lesson, code), sep="\n")
+
+
+@translate.command()
+def accept(
+    language: str,
+    lesson: str,
+    blocks: Annotated[list[str] | None, typer.Argument(help="Default: the blocks never yet accepted.")] = None,
+) -> None:
+    """Record translated blocks as reviewed against today's original."""
+    from tensorkata_course.build import translations
+
+    accepted = translations.accept(find_lesson(lesson), find_language(language), blocks or [])
+    print(f"Blocks accepted: {len(accepted)}")
+
+
+@translate.command()
+def messages(domains: Annotated[list[str] | None, typer.Argument(help="Only these catalogues.")] = None) -> None:
+    """Bring the message catalogues in step with the code, and compile them."""
+    from tensorkata_course.build.messages import templates, untranslated_messages, update_catalogue
+
+    for language in available_languages():
+        if language != ENGLISH:
+            for domain in domains or templates():
+                update_catalogue(language, domain)
+            for fault in untranslated_messages(language):
+                if not domains or fault.path.stem in domains:
+                    print(fault)

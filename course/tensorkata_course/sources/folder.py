@@ -1,0 +1,110 @@
+"""A lesson as its author keeps it: one folder."""
+
+import sys
+import traceback
+from functools import cached_property
+from pathlib import Path
+from types import ModuleType
+
+from tensorkata_course.errors import require_format
+from tensorkata_course.language import ENGLISH
+from tensorkata_course.sources.cells import Cell, read_cells
+from tensorkata_course.sources.faults import Fault, SourceError, read_source
+from tensorkata_course.sources.lesson import Lesson
+from tensorkata_course.sources.prose import Block, fingerprint, read_blocks
+from tensorkata_grader import Exercise, Prediction
+from tensorkata_grader.key import Key, make_key
+
+BUILT_IN_FOLDER = Path(__file__).resolve().parent.parent / "lessons"
+LESSON_FORMAT = 1
+
+
+class FolderLesson(Lesson):
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder.resolve()
+        self.name = self.folder.name
+        self._blocks: dict[str, dict[str, Block]] = {}
+        self._texts: dict[str, dict[str, str]] = {}
+        self._keys: dict[tuple[str, str | None], Key] = {}
+
+    @property
+    def is_built_in(self) -> bool:
+        return self.folder.parent == BUILT_IN_FOLDER
+
+    @cached_property
+    def cells(self) -> list[Cell]:
+        return read_cells(self.folder / "lesson.py")
+
+    @cached_property
+    def languages(self) -> list[str]:
+        found = sorted(path.stem for path in self.folder.glob("*.md") if path.stem.upper() != "README")
+        if not found:
+            raise SourceError(Fault(self.prose_path(ENGLISH), 1, "a lesson needs its words in at least one language"))
+
+        def is_translation(language: str) -> bool:
+            return any(block.origin or not block.text for block in self.blocks(language).values())
+
+        if self.is_built_in or len(found) == 1:
+            return sorted(found, key=lambda language: language != ENGLISH)
+        return sorted(found, key=lambda language: (is_translation(language), language != ENGLISH))
+
+    def prose_path(self, language: str) -> Path:
+        return self.folder / f"{language}.md"
+
+    def blocks(self, language: str) -> dict[str, Block]:
+        if language not in self._blocks:
+            self._blocks[language] = read_blocks(self.prose_path(language))
+        return self._blocks[language]
+
+    def texts(self, language: str) -> dict[str, str]:
+        if language not in self._texts:
+            original = self.blocks(self.languages[0])
+            self._texts[language] = {
+                block.id: block.text
+                for block in self.blocks(language).values()
+                if language == self.languages[0]
+                or (block.text and block.id in original and block.origin == fingerprint(original[block.id].text))
+            }
+        return self._texts[language]
+
+    @cached_property
+    def support(self) -> str:
+        path = self.folder / "probes.py"
+        return read_source(path) if path.exists() else ""
+
+    @cached_property
+    def exercises(self) -> dict[str, Exercise | Prediction]:
+        path = self.folder / "exercises.py"
+        # Not a submodule of ours: the known mistakes in it must be watched as a learner's code is.
+        module = sys.modules[f"lesson_{self.name}"] = ModuleType(f"lesson_{self.name}")
+        source = read_source(path)
+        try:
+            exec(compile(source, str(path), "exec"), vars(module))
+        except Exception as error:
+            raise SourceError(fault_at(path, error)) from error
+        require_format(getattr(module, "FORMAT", LESSON_FORMAT), LESSON_FORMAT, path)
+        if not hasattr(module, "EXERCISES"):
+            raise SourceError(Fault(path, 1, "define EXERCISES, a list of Exercise and Prediction"))
+        return {exercise.id: exercise for exercise in module.EXERCISES}
+
+    def key(self, exercise: str, seed: str | None = None) -> Key:
+        if (exercise, seed) not in self._keys:
+            self._keys[exercise, seed] = make_key(
+                self.exercises[exercise], support=self.support, stub=self.stub(exercise), seed=seed
+            )
+        return self._keys[exercise, seed]
+
+    def points(self, exercise: str) -> int:
+        return self.exercises[exercise].points
+
+    def forbidden(self, exercise: str) -> tuple[str, ...]:
+        specification = self.exercises[exercise]
+        return tuple(specification.forbidden) if isinstance(specification, Exercise) else ()
+
+
+def fault_at(path: Path, error: Exception, otherwise: int = 1) -> Fault:
+    """`error`, at the last line of `path` that it passed through."""
+    lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == str(path)]
+    if isinstance(error, SyntaxError) and error.filename == str(path):
+        lines.append(error.lineno)
+    return Fault(path, (lines[-1] if lines else None) or otherwise, f"{type(error).__name__}: {error}")

@@ -1,0 +1,1 @@
+"""Small things that several lessons share: case generators, judges, and toys that notebooks import."""

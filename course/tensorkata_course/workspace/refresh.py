@@ -1,0 +1,61 @@
+"""Put the lessons into a workspace, and bring copies up to date without losing any work."""
+
+from collections.abc import Iterator
+from datetime import datetime
+from itertools import count
+from pathlib import Path
+
+from tensorkata_course.build.notebooks import Audience, notebook_text, render_notebook
+from tensorkata_course.errors import UserError
+from tensorkata_course.files import write_atomically
+from tensorkata_course.grading.reading import identify, read_notebook
+from tensorkata_course.language import _
+from tensorkata_course.sources.catalogue import built_in_lessons
+from tensorkata_course.workspace.carry import carry_over
+from tensorkata_course.workspace.progress import write_start_page
+from tensorkata_course.workspace.state import Workspace
+
+BACKUP_FOLDER = "backups"
+
+
+def refresh_workspace(workspace: Workspace, language: str) -> Iterator[str]:
+    """Yields a line for each notebook that was changed or had to be left alone."""
+    workspace.save(language)
+    for lesson in built_in_lessons().values():
+        path = workspace.folder / f"{lesson.name}.ipynb"
+        if not path.exists():
+            write_atomically(path, notebook_text(render_notebook(lesson, language)))
+            continue
+        try:
+            if backup := refresh_notebook(path, language):
+                yield updated_message(path, backup)
+        except UserError as error:
+            yield f"{error} " + _("It was left as it is. To get a fresh copy, rename it and start again.")
+    write_start_page(workspace, language)
+
+
+def refresh_notebook(path: Path, language: str) -> Path | None:
+    """Rewrite a notebook as today's edition in `language`. Returns its backup, or None if it was that already."""
+    old = read_notebook(path)
+    lesson, _language, classroom = identify(old)
+    audience: Audience = "classroom" if classroom else "learner"
+    if old["metadata"].get("tensorkata") == render_notebook(lesson, language, audience)["metadata"]["tensorkata"]:
+        return None
+    text = notebook_text(carry_over(old, lesson, language, audience))
+    backup = _back_up(path)
+    # Half a surrogate pair is legal in JSON and in no encoding; this writes it back as the escape that it was.
+    write_atomically(path, text.encode("utf-8", "backslashreplace"))
+    return backup
+
+
+def updated_message(path: Path, backup: Path) -> str:
+    message = _("Updated {notebook} and kept your work. The old copy is {backup}.")
+    return message.format(notebook=path.name, backup=backup.relative_to(path.parent))
+
+
+def _back_up(path: Path) -> Path:
+    stem = f"{path.stem}.{datetime.now():%Y-%m-%d_%H%M%S}"
+    names = (f"{stem}{f'-{number}' if number else ''}.ipynb" for number in count())
+    backup = next(candidate for name in names if not (candidate := path.parent / BACKUP_FOLDER / name).exists())
+    write_atomically(backup, path.read_bytes())
+    return backup

@@ -1,0 +1,50 @@
+"""What makes a folder a workspace: `.tensorkata/workspace.json`."""
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+
+from tensorkata_course.errors import require_format
+from tensorkata_course.files import write_atomically
+from tensorkata_course.language import match_language
+
+WORKSPACE_FORMAT = 1
+STATE_FOLDER = ".tensorkata"
+HOME_WORKSPACE = "tensorkata-workspace"
+
+
+@dataclass(frozen=True)
+class Workspace:
+    folder: Path
+
+    @property
+    def state(self) -> Path:
+        return self.folder / STATE_FOLDER
+
+    @property
+    def settings_path(self) -> Path:
+        return self.state / "workspace.json"
+
+    def exists(self) -> bool:
+        return self.settings_path.is_file()
+
+    def language(self) -> str | None:
+        """None if there is no workspace yet, or its settings are damaged: they hold nothing that cannot be redone."""
+        try:
+            settings = json.loads(self.settings_path.read_bytes())
+            version, language = settings["format"], str(settings.get("language"))
+        except (OSError, ValueError, LookupError, TypeError):
+            return None
+        require_format(version, WORKSPACE_FORMAT, self.folder)
+        return match_language(language)
+
+    def save(self, language: str) -> None:
+        write_atomically(self.settings_path, json.dumps({"format": WORKSPACE_FORMAT, "language": language}) + "\n")
+
+
+def find_workspace(folder: Path | None) -> Workspace:
+    """The one in `folder`; by default the current folder if it is one, else the one in the home folder."""
+    if folder is not None:
+        return Workspace(folder.expanduser().resolve())
+    here = Workspace(Path.cwd())
+    return here if here.exists() else Workspace(Path.home() / HOME_WORKSPACE)
