@@ -1,0 +1,94 @@
+"""What a debugger shows: the code with its current line, the local variables, and the call stack."""
+
+from collections.abc import Container
+
+from tensorkata_course.explorers.drawing import LINE_HEIGHT, PAGE_WIDTH, Cell, Drawing, cell_width, text_width
+from tensorkata_course.explorers.tracing import Local, Snapshot
+from tensorkata_course.explorers.values import clipped
+from tensorkata_course.language import _
+
+MOST_LINES = 20
+LONGEST_LINE = 94
+MOST_CALLS = 6
+ROW = 25
+NARROWEST_BESIDE_CODE = 230
+
+
+def code_drawing(snapshot: Snapshot, failed: bool) -> Drawing:
+    lines = snapshot.listing.lines
+    if snapshot.line is not None and snapshot.line not in lines:
+        lines = lines | {snapshot.line: "    # " + _("line {number}").format(number=snapshot.line)}
+    numbers = sorted(lines)
+    current = numbers.index(snapshot.line) if snapshot.line is not None else len(numbers)
+    first = max(0, min(current - MOST_LINES // 2, len(numbers) - MOST_LINES))
+    shown = numbers[first : first + MOST_LINES]
+    width = 30 + max(text_width(clipped(line, LONGEST_LINE), "mono") for line in lines.values())
+    drawing = Drawing()
+    drawing.cell(0, 0, width, Cell("", "panel"), len(shown) * LINE_HEIGHT + 10)
+    for at, number in enumerate(shown):
+        y = 5 + at * LINE_HEIGHT
+        if number == snapshot.line:
+            drawing.cell(1, y, width - 2, Cell("", "bad" if failed else "band"), LINE_HEIGHT)
+            drawing.text(6, y + 14, "✗" if failed else "▸", "bold")
+        drawing.text(22, y + 14, clipped(lines[number], LONGEST_LINE), "mono")
+    return drawing
+
+
+def local_text(local: Local) -> str:
+    if local.items is None:
+        return local.text
+    return local.text[0] + ", ".join([*local.items[:8], *["…"] * (local.length > 8)]) + local.text[1]
+
+
+def locals_drawing(
+    values: dict[str, Local], pending_names: Container[str], ever: dict[str, Local], code_width: int
+) -> Drawing:
+    """Every variable that there will `ever` be has its own place, so that the page holds still."""
+    room = PAGE_WIDTH - code_width - 20
+    collections = [name for name, local in ever.items() if local.items is not None]
+    singles = [name for name in ever if name not in collections]
+    width, across = (room, 1) if room >= NARROWEST_BESIDE_CODE else (PAGE_WIDTH, 4)
+    places = {name: (0, at, width) for at, name in enumerate(collections)}
+    for at, name in enumerate(singles):
+        places[name] = (at % across * width // across, len(collections) + at // across, width // across)
+    drawing = Drawing(width, ROW * max((line + 1 for _x, line, _width in places.values()), default=0))
+    widest = max((text_width(clipped(name, 12), "mono") for name in ever), default=0) + 10
+    named = [local.vertices[0] for local in values.values() if local.items is None and local.vertices]
+    for name, local in values.items():
+        x, line, room = places[name]
+        indent = widest if across == 1 or name in collections else text_width(clipped(name, 12), "mono") + 10
+        drawing.text(x, line * ROW + 15, clipped(name, 12), "mono dim")
+        if local.items and name in collections:
+            # A list is worked at its end, and a dictionary at the node in hand: keep that part in view.
+            in_hand = [at for at, vertex in enumerate(local.vertices) if vertex in named[-1:] and local.text == "{}"]
+            items = _items_drawing(local, [len(local.items) - 1, *in_hand][-1], name in pending_names, room - indent)
+            drawing.place(x + indent, line * ROW, items)
+        else:
+            drawing.text(x + indent, line * ROW + 15, clipped(local_text(local), (room - indent) // 8), "mono")
+    return drawing
+
+
+def _items_drawing(local: Local, wanted: int, is_pending: bool, room: int) -> Drawing:
+    items = [clipped(item, (room - 48) // 8) for item in local.items or ()]
+    widths = [cell_width([item], 24) + 3 for item in items]
+    first = next(at for at in range(wanted + 1) if at == wanted or sum(widths[at : wanted + 1]) <= room - 32)
+    drawing, x = Drawing(), 16 * bool(first)
+    if first:
+        drawing.text(0, 15, "…", "dim")
+    for at in range(first, local.length):
+        if at == len(items) or (at > wanted and x + widths[at] > room - 16):
+            drawing.text(x, 15, "…", "dim")
+            break
+        drawing.cell(x, 0, widths[at] - 3, Cell(items[at], "waits" * is_pending), ROW - 4)
+        x += widths[at]
+    return drawing
+
+
+def stack_drawing(calls: tuple[str, ...]) -> Drawing:
+    """The outermost call on top, and each call under the one that waits for it."""
+    left_out = len(calls) - MOST_CALLS + 1
+    shown = [*calls[:1], f"… +{left_out} …", *calls[2 - MOST_CALLS :]] if len(calls) > MOST_CALLS else list(calls)
+    drawing, width = Drawing(), cell_width(shown, 150)
+    for at, call in enumerate(shown):
+        drawing.cell(8 * at, at * ROW, width, Cell(call, "tint0" if at == len(shown) - 1 else ""), ROW - 3)
+    return drawing

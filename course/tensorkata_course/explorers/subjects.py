@@ -1,0 +1,116 @@
+"""What people hand us: our tensors, PyTorch's, NumPy's arrays, and shapes. PyTorch is recognised, never imported."""
+
+import operator
+import re
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass
+from math import prod
+from typing import Any
+
+import numpy as np
+
+import tensorkata as tk
+from tensorkata.layout import Shape, Strides, storage_index, unravel_index
+from tensorkata_course.errors import UserError
+from tensorkata_course.explorers.values import brief
+from tensorkata_course.language import _
+
+HIGHEST_RANK = 32
+LONGEST_TEXT = 300
+MOST_COPIED = 1_000_000
+
+
+@dataclass(frozen=True)
+class Strided:
+    """A layout, counted in elements, and the tensor or array that has it, if there is one."""
+
+    shape: Shape
+    strides: Strides
+    offset: int = 0
+    source: Any = None
+
+    @property
+    def numel(self) -> int:
+        return prod(self.shape)
+
+    def position(self, index: Sequence[int]) -> int:
+        return storage_index(index, self.strides, self.offset)
+
+    def nth_position(self, count: int) -> int:
+        """Where the element that comes `count`-th in reading order is stored."""
+        return self.position(unravel_index(count, self.shape))
+
+
+def strided(subject: Any) -> Strided:
+    if isinstance(subject, Strided):
+        return subject
+    if isinstance(subject, np.ndarray) and subject.itemsize:
+        # A field of a record array steps by less than whole elements. Then bytes are the only unit there is.
+        unit = 1 if any(stride % subject.itemsize for stride in subject.strides) else subject.itemsize
+        start = subject.ctypes.data - np.lib.array_utils.byte_bounds(_owner(subject))[0]
+        return Strided(subject.shape, tuple(stride // unit for stride in subject.strides), start // unit, subject)
+    is_dense = str(getattr(subject, "layout", "torch.strided")) == "torch.strided"
+    if hasattr(subject, "storage_offset") and is_dense and not getattr(subject, "is_nested", False):
+        return Strided(tuple(subject.shape), tuple(subject.stride()), subject.storage_offset(), subject.detach())
+    message = _("Expected a dense tensor or a NumPy array, but got {kind}.")
+    raise UserError(message.format(kind=type(subject).__name__ if is_dense else subject.layout))
+
+
+def _owner(array: Any) -> Any:
+    owner = array
+    while (array := getattr(array, "base", None)) is not None:
+        owner = array if isinstance(array, np.ndarray) else owner
+    return owner
+
+
+def as_our_tensor(subject: Any) -> tk.Tensor:
+    """A tensor of ours with the same layout, over the same storage or a copy of it."""
+    if isinstance(subject, tk.Tensor):
+        return subject.detach()
+    layout = strided(subject)
+    try:
+        if isinstance(subject, np.ndarray):
+            flat = _owner(subject).ravel("K").view(subject.dtype)
+        else:
+            flat = layout.source.as_strided((subject.untyped_storage().nbytes() // subject.element_size(),), (1,), 0)
+        if len(flat) > MOST_COPIED:
+            raise UserError(_("That would copy more than {count} elements.").format(count=MOST_COPIED))
+        return tk.tensor(flat.tolist()).as_strided(layout.shape, layout.strides, layout.offset)
+    except UserError:
+        raise
+    except (RuntimeError, TypeError, ValueError, OverflowError) as error:
+        raise UserError(_("This tensor cannot be drawn: {reason}").format(reason=error)) from None
+
+
+def element(source: Any, index: tuple[int, ...]) -> Any:
+    """One value, or None if it cannot be read: PyTorch's meta tensors have none."""
+    try:
+        return source[index].item()
+    except (RuntimeError, TypeError, ValueError, AttributeError):
+        return None
+
+
+def sizes(given: Any, *, least: int | None = None) -> Shape:
+    """A shape from a size, a sequence of sizes, or text such as `(2, 3)`, `2 3` or `2×3`."""
+    try:
+        if isinstance(given, str):
+            given = _typed_sizes(given)
+        items = given if isinstance(given, Sequence) or np.ndim(given) else [given]
+        shape = tuple(map(operator.index, items)) if len(items) <= HIGHEST_RANK else None
+    except (TypeError, ValueError, SyntaxError):
+        shape = None
+    if shape is None or any(size.bit_length() > 63 for size in shape):
+        message = _("{given} is not a shape. Write up to {count} whole numbers, such as (2, 3).")
+        raise UserError(message.format(given=brief(given, 40), count=HIGHEST_RANK))
+    if least is not None and any(size < least for size in shape):
+        raise UserError(_("A size cannot be negative, but the shape is {shape}.").format(shape=shape))
+    return shape
+
+
+def _typed_sizes(text: str) -> list[Any]:
+    if len(text) > LONGEST_TEXT:
+        raise ValueError(text)
+    # A Japanese keyboard types full-width digits and punctuation.
+    plain = unicodedata.normalize("NFKC", text).replace("−", "-").strip().removeprefix("torch.Size")
+    return [int(word) for word in re.split(r"[\s,、;x×х]+", plain.strip("()[] ")) if word]
