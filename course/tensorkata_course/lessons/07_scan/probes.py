@@ -1,0 +1,1 @@
+import tensorkata as tk  # noqa: F401  (the cases name it)

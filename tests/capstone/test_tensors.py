@@ -1,0 +1,62 @@
+"""The capstone's tensors against the reference's: values, and gradients."""
+
+import numpy as np
+import pytest
+
+import tensorkata as tk
+from tensorkata_course.capstone import scan, tensor
+
+PROGRAMS = [
+    "a + b",
+    "2 - a * b + 1",
+    "a / (b * b + 1) / 2",
+    "3 * -a**3",
+    "(a * a).mean() + b.sum()",
+    "a[1].tanh() @ a[0].transpose(0, 1).sigmoid()",
+    "a.permute(2, 0, 1)",
+    "a.permute((-1, 0, 1)).reshape(-1, 3)",
+    "a.transpose(0, 2).flatten()",
+    "a.transpose(0, 1).flatten(0, 1)",
+    "a.flatten(1) + a.sum().flatten()",
+    "2 / (b * b + 1)",
+    "a.permute(2, 0, 1).view(2, 2, 6)",
+    "a[:, 1:, ::2] * b[-1]",
+    "a[-1, None, :, 2].squeeze() + b.squeeze(1)",
+    "a.unsqueeze(-1).squeeze(0)",
+    "scan(lambda h, x: (h * x + b).tanh(), a, a[0])",
+]
+
+
+@pytest.mark.parametrize("program", PROGRAMS)
+def test_values_and_gradients_are_the_references(program):
+    random = np.random.default_rng(0)
+    arrays = {"a": random.normal(size=(2, 3, 4)), "b": random.normal(size=(3, 1))}
+    ours = {name: tensor(array) for name, array in arrays.items()}
+    theirs = {name: tk.tensor(array, requires_grad=True) for name, array in arrays.items()}
+    result, expected = eval(program, {"scan": scan, **ours}), eval(program, {"scan": tk.scan, **theirs})
+    np.testing.assert_allclose(result.numpy(), expected.detach().numpy(), strict=True)
+
+    arriving = random.normal(size=expected.shape)
+    (result * tensor(arriving)).sum().backward()
+    (expected * tk.tensor(arriving)).sum().backward()
+    for name, leaf in theirs.items():
+        assert (ours[name].grad is None) == (leaf.grad is None)
+        if leaf.grad is not None:
+            np.testing.assert_allclose(ours[name].grad, leaf.grad.numpy(), strict=True)
+
+
+@pytest.mark.parametrize(
+    ("program", "message"),
+    [
+        ("a @ a", "@ needs shapes"),
+        ("a.permute(0, 0)", "each of the 2 axes once"),
+        ("a.permute(1, 0).view(6)", "view size is not compatible"),
+        ("a.flatten(1, 0)", "start_dim cannot come after end_dim"),
+        ("a[::-1]", "step must be positive"),
+        ("a.backward()", "only for scalar outputs"),
+        ("np.tanh(a)", "does not support ufuncs"),
+    ],
+)
+def test_misuse_is_refused(program, message):
+    with pytest.raises((RuntimeError, TypeError, ValueError), match=message):
+        eval(program, {"a": tensor([[1, 2, 3], [4, 5, 6]]), "np": np})
