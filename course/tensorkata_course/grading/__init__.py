@@ -1,0 +1,1 @@
+"""Read a saved notebook, however damaged, and grade its answers in a sandbox."""

@@ -1,0 +1,219 @@
+"""Grade notebooks of one lesson: read here, run in a sandbox, and judged here again from plain data."""
+
+import hashlib
+import os
+from collections.abc import Iterable, Iterator
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from contextlib import closing
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from tensorkata_course.build.notebooks import Json
+from tensorkata_course.errors import UserError
+from tensorkata_course.grading.blueprint import setting_for, understand
+from tensorkata_course.grading.notes import NEEDS_A_LOOK, note_lines
+from tensorkata_course.grading.reading import (
+    UnreadableNotebook,
+    declared,
+    is_windows_text,
+    language_of_prose,
+    read_notebook,
+)
+from tensorkata_course.grading.rebuild import attachments_in, lay_out
+from tensorkata_course.language import ENGLISH, _, using_language
+from tensorkata_course.sources.lesson import Lesson
+from tensorkata_grader import Outcome, wire
+from tensorkata_grader.intake.answers import Candidate
+from tensorkata_grader.intake.notes import Note
+from tensorkata_grader.intake.submission import Submission
+from tensorkata_grader.outcome import Report
+from tensorkata_grader.sandbox.confine import missing_protections
+from tensorkata_grader.sandbox.job import Limits, Results, SandboxFailure
+from tensorkata_grader.sandbox.launch import can_fork
+from tensorkata_grader.sandbox.runner import Sandbox
+from tensorkata_grader.verdict import Verdict, decide
+
+MAX_REMEMBERED_VERDICTS = 500
+
+
+@dataclass(frozen=True)
+class Unreadable:
+    """A file that has no grade, through its own fault or ours. It must never be recorded as a zero."""
+
+    path: Path
+    cause: str
+
+
+@dataclass(frozen=True)
+class _Reading:
+    lesson: Lesson
+    path: Path
+    language: str
+    submission: Submission
+    pictures: dict[int, Json]
+
+
+@dataclass(frozen=True)
+class Graded:
+    """`verdicts` and `code` are by exercise, in the lesson's order. `written` is by question: None if untouched."""
+
+    path: Path
+    language: str
+    verdicts: dict[str, Verdict]
+    code: dict[str, str]
+    written: dict[str, str | None]
+    notes: tuple[Note, ...]
+    _reading: _Reading = field(repr=False, compare=False)
+    _answers: dict[str, Candidate] = field(repr=False, compare=False)
+
+    @property
+    def repairs(self) -> list[str]:
+        """What was done about the notebook's accidents, in English."""
+        with using_language(ENGLISH):
+            return note_lines(note for note in self.notes if note.kind not in NEEDS_A_LOOK)
+
+    @property
+    def attention(self) -> list[str]:
+        """What a person should look at, in English."""
+        with using_language(ENGLISH):
+            return note_lines(note for note in self.notes if note.kind in NEEDS_A_LOOK)
+
+    def rebuilt(self, language: str | None = None) -> Json:
+        """As `rebuild.rebuild`, with the very answers that were graded. By default in the student's language."""
+        reading = self._reading
+        return lay_out(reading.lesson, reading.submission, self._answers, reading.pictures, language or self.language)
+
+
+def isolation_notice() -> str | None:
+    """One line on what students' code can do here that it cannot on a recent Linux, or None."""
+    missing = missing_protections() if can_fork() else ["landlock", "seccomp"]
+    can = {"landlock": "read and write your files", "seccomp": "use the network and start programs"}
+    if not missing:
+        return None
+    return (
+        f"Isolation is weaker here: students' code runs under time and memory limits, but can "
+        f"{', and '.join(can[name] for name in missing)}. Linux with Landlock and seccomp prevents that."
+    )
+
+
+def grade_files(
+    lesson: Lesson,
+    paths: Iterable[Path],
+    *,
+    seed: str | None = None,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    private: Iterable[Path] = (),
+    limits: Limits | None = None,
+    language: str = ENGLISH,
+) -> Iterator[Graded | Unreadable]:
+    """One result for each path, as they come. The keys are `lesson`'s, whatever a notebook carries.
+
+    seed       the class's secret, from which the hidden cases are drawn
+    scheduler  the address of a Dask scheduler, whose workers then run the students' code
+    private    the course folder: it stays unreadable even if it lies inside Python's installation
+    language   that of the causes in `Unreadable`
+    """
+    setting = setting_for(lesson, seed, private, limits or Limits())
+    if scheduler:
+        from tensorkata_course.grading.cluster import Cluster
+
+        cluster = Cluster(scheduler, setting)
+        jobs = jobs or cluster.threads
+    sandbox = cluster if scheduler else Sandbox(setting)
+    jobs = jobs or _cores()
+    judge = _Judge(lesson, seed)
+    running: dict[Future[Results], _Reading] = {}
+
+    def finish(down_to: int) -> Iterator[Graded | Unreadable]:
+        while len(running) > down_to:
+            for future in wait(running, return_when=FIRST_COMPLETED).done:
+                reading = running.pop(future)
+                with using_language(language):
+                    result = judge.conclude(reading, future)
+                yield result
+
+    # The sandbox closes first, so that an interrupt does not wait for an answer that hangs.
+    with ThreadPoolExecutor(jobs) as pool, closing(sandbox):
+        for path in paths:
+            with using_language(language):
+                reading = _read(lesson, path)
+            if isinstance(reading, Unreadable):
+                yield reading
+            else:
+                running[pool.submit(sandbox.run, reading.submission.work)] = reading
+                yield from finish(2 * jobs)
+        yield from finish(0)
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _read(lesson: Lesson, path: Path) -> _Reading | Unreadable:
+    try:
+        notebook = read_notebook(path)
+        name, language, _classroom = declared(notebook)
+        submission = understand(lesson, notebook)
+        if not submission.has_exercises:
+            if name not in (None, lesson.name):
+                raise UserError(
+                    _("This is the lesson {found}, not {name}.").format(found=repr(name)[:80], name=lesson.name)
+                )
+            raise UserError(_("None of the exercises of {name} is in this notebook.").format(name=lesson.name))
+        kernel = notebook["metadata"].get("kernelspec")
+        if isinstance(kernel, dict) and kernel.get("name") != "python3":
+            submission.notes.append(Note("kernel"))
+        if is_windows_text(path):
+            submission.notes.append(Note("windows_text"))
+        return _Reading(
+            lesson, path, language or language_of_prose(notebook, lesson), submission, attachments_in(notebook)
+        )
+    except UnreadableNotebook as error:
+        return Unreadable(path, error.cause)
+    except UserError as error:
+        return Unreadable(path, str(error))
+    except Exception as error:
+        return _our_failure(path, error)
+
+
+def _our_failure(path: Path, error: Exception) -> Unreadable:
+    cause = str(error) if isinstance(error, SandboxFailure) else f"{type(error).__name__}: {error}"
+    return Unreadable(path, _("The grader failed, so there is no grade: {cause}").format(cause=" ".join(cause.split())))
+
+
+class _Judge:
+    def __init__(self, lesson: Lesson, seed: str | None) -> None:
+        self._keys = {name: lesson.key(name, seed) for name in lesson.exercise_ids}
+        self._known: dict[tuple[str, bytes], Verdict] = {}
+
+    def conclude(self, reading: _Reading, future: Future[Results]) -> Graded | Unreadable:
+        submission = reading.submission
+        notes, verdicts, answers = list(submission.notes), {}, {}
+        try:
+            for name, results in future.result().items():
+                choice = submission.choose(name, results)
+                verdicts[name], answers[name] = self._decide(name, choice.result.report), choice.candidate
+                notes += submission.notes_on(name, choice, verdicts[name])
+        except UserError:
+            raise  # about the lesson or the cluster, so every other file would fail too
+        except Exception as error:
+            return _our_failure(reading.path, error)
+        code = {name: answer.cell.code for name, answer in answers.items()}
+        return Graded(
+            reading.path, reading.language, verdicts, code, submission.written, tuple(notes), reading, answers
+        )
+
+    def _decide(self, name: str, text: str) -> Verdict:
+        """Right answers give the same report, and so do those who share a mistake. Each report is judged once."""
+        digest = name, hashlib.sha256(text.encode()).digest()
+        if verdict := self._known.get(digest):
+            return verdict
+        try:
+            report = wire.loads(text, Report)
+        except wire.WireError:
+            report = Report(fatal=Outcome(stopped="crashed"))
+        verdict = decide(self._keys[name], report)
+        if len(self._known) < MAX_REMEMBERED_VERDICTS and (verdict.status == "passed" or len(text) < 200_000):
+            self._known[digest] = verdict
+        return verdict

@@ -1,0 +1,104 @@
+"""Run the sandbox on Dask workers. They get code and cases, and return reports: no file, seed or key leaves here."""
+
+import sys
+import threading
+import uuid
+from contextlib import suppress
+from dataclasses import replace
+from time import monotonic
+
+from tensorkata_course.errors import UserError
+from tensorkata_course.sources.folder import BUILT_IN_FOLDER
+from tensorkata_grader.sandbox.job import Results, SandboxFailure, Setting, Work
+from tensorkata_grader.sandbox.runner import Sandbox
+
+CONNECT_SECONDS = 15
+NO_WORKER_SECONDS = 60
+# A grader that is killed cannot say that it has finished, so a worker keeps only the latest few batches warm.
+MAX_WARM_BATCHES = 4
+
+_warm: dict[str, Sandbox] = {}
+_warm_lock = threading.Lock()
+
+
+class Cluster:
+    """Used as a `Sandbox` is."""
+
+    def __init__(self, address: str, setting: Setting) -> None:
+        try:
+            from distributed import Client
+        except ImportError as error:
+            raise UserError("--scheduler needs Dask. Install it with: pip install distributed") from error
+        try:
+            self._client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+        except (OSError, ValueError) as error:
+            raise UserError(f"No Dask scheduler answers at {address}.") from error
+        self._address, self._batch, self._closed = address, uuid.uuid4().hex, False
+        try:
+            self._client.wait_for_workers(1, NO_WORKER_SECONDS)
+            notices = self._client.run(_notice)
+        except Exception as error:
+            self._client.close()
+            raise UserError(f"The scheduler at {address} has no worker with tensorkata installed.") from error
+        for worker, notice in notices.items():
+            if notice:
+                print(f"{worker}: {notice}", file=sys.stderr)
+        self.threads: int = sum(self._client.nthreads().values())
+        # A task, not scattered data: the scheduler can make it again when the worker that held it is lost.
+        self._setting = self._client.submit(str, setting.dumps(), key=f"setting-{self._batch}")
+
+    def run(self, work: Work) -> Results:
+        future = self._client.submit(_run, self._batch, self._setting, _Sealed(work), pure=False, retries=2)
+        last_seen = monotonic()
+        while not self._closed:
+            try:
+                with suppress(TimeoutError):
+                    results: Results = future.result(timeout=1)
+                    return results
+            except Exception:
+                if self._client.status == "running":
+                    raise
+            if self._client.status != "running":
+                raise UserError(f"The connection to the scheduler at {self._address} was lost.")
+            if self._client.nthreads():
+                last_seen = monotonic()
+            elif monotonic() - last_seen > NO_WORKER_SECONDS:
+                raise UserError(f"The scheduler at {self._address} has no workers left.")
+        raise SandboxFailure("grading was stopped")
+
+    def close(self) -> None:
+        self._closed = True
+        if self._client.status == "running":
+            with suppress(OSError):
+                self._client.run(_release, self._batch, on_error="ignore")
+        self._client.close()
+
+
+class _Sealed:
+    """Dask looks inside dictionaries and dataclasses, and would take a student's string for the name of a task."""
+
+    def __init__(self, work: Work) -> None:
+        self.work = work
+
+
+def _notice() -> str | None:
+    from tensorkata_course.grading.batch import isolation_notice
+
+    return isolation_notice()
+
+
+def _run(batch: str, setting_text: str, sealed: _Sealed) -> Results:
+    with _warm_lock:
+        if batch not in _warm:
+            setting = Setting.loads(setting_text)
+            _warm[batch] = Sandbox(replace(setting, private=(*setting.private, str(BUILT_IN_FOLDER))))
+        sandbox = _warm[batch] = _warm.pop(batch)
+        if len(_warm) > MAX_WARM_BATCHES:
+            _warm.pop(next(iter(_warm))).close()
+    return sandbox.run(sealed.work)
+
+
+def _release(batch: str) -> None:
+    with _warm_lock:
+        if sandbox := _warm.pop(batch, None):
+            sandbox.close()

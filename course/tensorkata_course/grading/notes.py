@@ -1,0 +1,45 @@
+"""Put into words what was repaired in a notebook, and what a person should look at."""
+
+from collections.abc import Iterable
+
+from tensorkata_course.language import _
+from tensorkata_grader.intake.notes import Kind, Note
+
+NEEDS_A_LOOK: set[Kind] = {"no_answer", "other_answers", "missing_module", "blocked", "wall_clock"}
+MAX_NAMES = 4
+
+
+def note_lines(notes: Iterable[Note]) -> list[str]:
+    """One line for each kind of note, with the names that it is about."""
+    wordings: dict[Kind, str] = {
+        "stripped": _("cell ids and metadata were missing, so cells were recognised by their content"),
+        "kernel": _("saved for another kernel, and run as Python"),
+        "windows_text": _("read past a BOM or CRLF line ends"),
+        "duplicated": _("duplicated cells were sorted out: {names}"),
+        "split": _("split cells were joined: {names}"),
+        "deleted": _("deleted cells were restored: {names}"),
+        "moved": _("cells had been moved, and were found"),
+        "magics": _("%magics and !commands were skipped"),
+        "scratch": _("scratch cells that no answer needs were not run: {names}"),
+        "not_code": _("answers in cells that are not code cells were run as code: {names}"),
+        "elsewhere": _("answers were found in other cells than their own: {names}"),
+        "several": _("of several answers, the last counted: {names}"),
+        "name_reused": _("names that another cell had reused were restored: {names}"),
+        "cell_skipped": _("a statement that hung or ended Python was skipped, for: {names}"),
+        "words_elsewhere": _("written answers were gathered from other cells: {names}"),
+        "no_answer": _("no cell defines: {names}"),
+        "other_answers": _("the answer that counts fails, and the notebook holds a different one: {names}"),
+        "missing_module": _("an answer imports what is not installed here: {names}"),
+        "blocked": _("an answer needs a module, a file or a right that it does not have here: {names}"),
+        "wall_clock": _("stopped by the clock and not by CPU time, so check again if the machine was busy: {names}"),
+    }
+    subjects: dict[Kind, dict[str, None]] = {}
+    for note in notes:
+        place = _("cell {number}").format(number=note.cell) if note.cell else ""
+        subjects.setdefault(note.kind, {})[f"{note.name} ({place})" if note.name and place else note.name or place] = (
+            None
+        )
+    return [
+        wordings[kind].format(names=", ".join([*names][:MAX_NAMES]) + (", …" if len(names) > MAX_NAMES else ""))
+        for kind, names in subjects.items()
+    ]

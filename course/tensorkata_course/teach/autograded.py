@@ -1,0 +1,53 @@
+"""The notebook that Formgrader shows: the student's work on the handout, with a verdict under each check."""
+
+import re
+from collections.abc import Mapping
+from functools import lru_cache
+
+from tensorkata_course.build.notebooks import Json
+from tensorkata_course.checking.verdict_card import verdict_card
+from tensorkata_course.language import using_language
+from tensorkata_course.sources.lesson import Lesson
+from tensorkata_course.teach.pages import embed_pictures, student_html
+from tensorkata_grader import wire
+from tensorkata_grader.verdict import Verdict
+
+# A tag, a link or a picture.
+MAY_BE_ACTIVE = re.compile(r"<|\]\(|\]:|\\href")
+
+
+def add_verdicts(notebook: Json, lesson: Lesson, language: str, verdicts: Mapping[str, str]) -> None:
+    """The outputs that stock nbgrader would have got. `verdicts` are as `wire` writes them."""
+    cells = {cell["id"]: cell for cell in notebook["cells"]}
+    for number, (exercise, verdict) in enumerate(verdicts.items(), 1):
+        cells[f"{exercise}-check"] |= {"execution_count": number, "outputs": _outputs(verdict, lesson, language)}
+
+
+@lru_cache(maxsize=1024)
+def _outputs(stored: str, lesson: Lesson, language: str) -> list[Json]:
+    verdict = wire.loads(stored, Verdict)
+    with using_language(language):
+        card = verdict_card(verdict, lesson, offer_hint=False)
+    shown = {
+        "output_type": "display_data",
+        "metadata": {},
+        "data": {"text/plain": card.text(), "text/html": card.html()},
+    }
+    if verdict.status == "passed":
+        return [shown]
+    error = "NotAttempted" if verdict.status == "not_attempted" else "CheckFailed"
+    return [shown, {"output_type": "error", "ename": error, "evalue": card.title, "traceback": []}]
+
+
+def disarm(notebook: Json) -> None:
+    """For a rebuilt notebook: Formgrader shows HTML as it is, in a page that holds the instructor's session."""
+    for cell in notebook["cells"]:
+        is_ours = "tensorkata" in cell["metadata"] and "nbgrader" not in cell["metadata"]
+        if cell["cell_type"] == "code" or is_ours:
+            continue
+        cell["cell_type"] = "markdown"
+        if MAY_BE_ACTIVE.search(cell["source"]):
+            html = student_html(embed_pictures(cell["source"], cell.get("attachments", {})))
+            # One line, so that all of it is one block of HTML, and in a class that MathJax leaves alone.
+            cell["source"] = f'<div class="tex2jax_ignore">{str(html).strip().replace(chr(10), "&#10;")}</div>'
+        cell.pop("attachments", None)

@@ -1,0 +1,214 @@
+"""Make a class folder, or add to one."""
+
+import json
+import secrets
+import shutil
+from datetime import datetime
+from pathlib import Path
+
+from tensorkata_course.build.notebooks import Json, notebook_text, render_notebook
+from tensorkata_course.build.structure import source_faults
+from tensorkata_course.errors import UserError
+from tensorkata_course.files import write_atomically
+from tensorkata_course.grading.reading import read_notebook
+from tensorkata_course.language import language_name
+from tensorkata_course.sources.catalogue import built_in_lessons, find_language, find_lesson
+from tensorkata_course.sources.faults import SourceError
+from tensorkata_course.sources.folder import FolderLesson
+from tensorkata_course.teach.dates import find_zone, read_time, show_time
+from tensorkata_course.teach.folder import SETTINGS, ClassFolder, exclusively
+from tensorkata_course.teach.gradebook import FILE_NAME, open_gradebook
+from tensorkata_course.teach.lateness import settle_penalties
+from tensorkata_course.teach.roster import read_roster, usable_id
+from tensorkata_course.teach.summary import Summary, counted, points_text
+
+CONFIG_FILE = "nbgrader_config.py"
+OUR_CONFIG = """\
+from tensorkata_course.teach.stock import configure
+
+configure(c, __file__)  # noqa: F821
+"""
+NEW_CONFIG = """\
+c = get_config()  # noqa: F821
+c.CourseDirectory.course_id = {course_id}
+# To hand out and collect through a shared folder, as on JupyterHub:
+# c.Exchange.root = "/srv/nbgrader/exchange"
+"""
+HIDDEN_TEST = """
+### BEGIN HIDDEN TESTS
+from tensorkata_course.teach.hidden import check_hidden
+check_hidden({lesson}, "{exercise}", {exercise})
+### END HIDDEN TESTS"""
+NO_DUE_DATE = "none"
+
+
+def set_up(
+    root: Path,
+    *,
+    lessons: list[str],
+    language: str | None,
+    roster: Path | None,
+    encoding: str,
+    due: list[str],
+    timezone: str | None,
+    late_penalty: float | None,
+) -> Summary:
+    """What is not given stays as it was. Bad input is refused before anything is written."""
+    root = root.expanduser().resolve()
+    if root.exists() and not root.is_dir():
+        raise UserError(f"{root} is a file. A class is a folder.")
+
+    def plan() -> tuple[ClassFolder, list[FolderLesson], dict[str, datetime | None]]:
+        folder = ClassFolder.open(root) if (root / SETTINGS).exists() else ClassFolder(root, secrets.token_hex(16))
+        named = [_named_lesson(folder, name) for name in lessons]
+        if not named and not folder.lessons:
+            named = list(built_in_lessons().values())
+        folder.lessons = sorted({*folder.lessons, *(lesson.name for lesson in named)})
+        folder.language = find_language(language) if language is not None else folder.language
+        if timezone is not None:
+            find_zone(timezone)
+            folder.timezone = timezone
+        folder.late_penalty = folder.late_penalty if late_penalty is None else late_penalty
+        return folder, named, _due_dates(folder, due, [lesson.name for lesson in named] or folder.lessons)
+
+    plan()
+    students = read_roster(roster, encoding) if roster else []
+    with exclusively(root):
+        folder, named, due_dates = plan()
+        for lesson in named:
+            _refuse_if_graded_differently(folder, lesson)
+        _write_config(root)
+        for lesson in named:
+            _copy_if_private(folder, lesson)
+        folder.has_roster |= bool(students)
+        folder.save()
+        renewed = {lesson.name for lesson in named} or set(folder.lessons if language else ())
+        summary = _generate(folder, renewed, language is not None)
+        with open_gradebook(root) as gradebook:
+            enrolled = gradebook.roster()
+            enrolled.merge(students)
+            gradebook.save_students(enrolled.students.values())
+            for name in folder.lessons:
+                if name in due_dates:
+                    gradebook.set_due(gradebook.assignment(name), due_dates[name])
+                settle_penalties(folder, gradebook, name)
+                assignment = gradebook.assignment(name)
+                deadline = f", due {show_time(assignment.due, folder.zone)}" if assignment.due else ""
+                handout = folder.handout("release", name).relative_to(root)
+                summary.add("Hand out", f"{handout}: {points_text(assignment.max_score)} points{deadline}")
+    summary.headline = (
+        f"{root}: {counted(len(folder.lessons), 'lesson')}, {counted(len(enrolled.students), 'student')}."
+    )
+    if folder.late_penalty:
+        summary.notes.append(f"Each started day of lateness costs {folder.late_penalty:g}% of a lesson's points.")
+    return summary
+
+
+def _named_lesson(folder: ClassFolder, name: str) -> FolderLesson:
+    is_ours = name in folder.lessons and not (Path(name) / "lesson.py").is_file()
+    lesson = folder.lesson(name) if is_ours else find_lesson(name)
+    if lesson.is_built_in:
+        return lesson
+    if lesson.name in built_in_lessons():
+        raise UserError(f"{lesson.folder}: a built-in lesson has this name. Rename the folder.")
+    if lesson.name != usable_id(lesson.name):
+        raise UserError(f"{lesson.folder}: nbgrader cannot use this name. Rename it to {usable_id(lesson.name)}.")
+    if folder.root.is_relative_to(lesson.folder):
+        raise UserError(f"{folder.root} lies inside the lesson's folder. Put the class somewhere else.")
+    if faults := source_faults(lesson):
+        raise SourceError(*faults)
+    return lesson
+
+
+def _due_dates(folder: ClassFolder, given: list[str], default_lessons: list[str]) -> dict[str, datetime | None]:
+    dates: dict[str, datetime | None] = {}
+    for item in sorted(given, key=lambda item: "=" in item):
+        lesson, _equals, text = item.rpartition("=")
+        date = None if text.strip().lower() == NO_DUE_DATE else read_time(text, folder.zone)
+        dates |= dict.fromkeys([folder.lesson(lesson.strip()).name] if lesson else default_lessons, date)
+    return dates
+
+
+def _refuse_if_graded_differently(folder: ClassFolder, lesson: FolderLesson) -> None:
+    if (folder.root / FILE_NAME).exists():
+        with open_gradebook(folder.root) as gradebook:
+            assignment = gradebook.find_assignment(lesson.name)
+            answers = {*lesson.exercise_ids, *lesson.question_ids}
+            if assignment and assignment.answer_cells.keys() != answers and gradebook.submissions(assignment):
+                raise UserError(f"{lesson.name} has grades already, so exercises cannot be added to it or removed.")
+
+
+def _write_config(root: Path) -> None:
+    """Ours comes last in a course's existing file, and leaves the rest of it alone."""
+    path = root / CONFIG_FILE
+    text = path.read_bytes() if path.exists() else NEW_CONFIG.format(course_id=ascii(usable_id(root.name))).encode()
+    if OUR_CONFIG.partition("\n")[0].encode() not in text:
+        write_atomically(path, text + b"\n" + OUR_CONFIG.encode())
+
+
+def _copy_if_private(folder: ClassFolder, lesson: FolderLesson) -> None:
+    copy = folder.own_lesson(lesson.name)
+    if lesson.is_built_in or lesson.folder == copy:
+        return
+    draft = copy.with_name(f".{lesson.name}.new")
+    shutil.rmtree(draft, ignore_errors=True)
+    shutil.copytree(lesson.folder, draft, ignore=shutil.ignore_patterns(".*", "__pycache__"))
+    if copy.exists() and _files(copy) == _files(draft):
+        shutil.rmtree(draft)
+        return
+    if copy.exists():
+        _back_up(folder, copy)
+    draft.rename(copy)
+
+
+def _files(folder: Path) -> dict[Path, bytes]:
+    return {path.relative_to(folder): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def _back_up(folder: ClassFolder, path: Path) -> Path:
+    backup = folder.root / "backups" / f"{datetime.now():%Y-%m-%d_%H%M%S_%f}" / path.name
+    backup.parent.mkdir(parents=True)
+    return path.rename(backup)
+
+
+def _generate(folder: ClassFolder, renewed: set[str], change_language: bool) -> Summary:
+    """A source notebook, which the instructor may have edited, gives way only to another edition or language."""
+    summary, stale = Summary(), []
+    for name in folder.lessons:
+        path = folder.handout("source", name)
+        about = read_notebook(path)["metadata"].get("tensorkata", {}) if path.exists() else {}
+        if not path.exists() or name in renewed:
+            language = folder.language if change_language else about.get("language", folder.language)
+            source = source_notebook(folder.lesson(name), language)
+            if about != source["metadata"]["tensorkata"]:
+                folder.handout("release", name).unlink(missing_ok=True)
+                if path.exists():
+                    backup = _back_up(folder, path).relative_to(folder.root)
+                    summary.add("Renewed", f"{name}, in {language_name(language)}; the old source is {backup}")
+                write_atomically(path, notebook_text(source))
+        if not folder.handout("release", name).exists() or not _is_in_gradebook(folder, name):
+            stale.append(name)
+    if stale:
+        from tensorkata_course.teach.stock import generate_assignments
+
+        generate_assignments(folder.root / CONFIG_FILE, stale)
+    return summary
+
+
+def _is_in_gradebook(folder: ClassFolder, name: str) -> bool:
+    if not (folder.root / FILE_NAME).exists():
+        return False
+    with open_gradebook(folder.root) as gradebook:
+        return gradebook.find_assignment(name) is not None
+
+
+def source_notebook(lesson: FolderLesson, language: str) -> Json:
+    """The instructor's version: the handout with its solutions and hidden tests."""
+    notebook = render_notebook(lesson, language, "classroom")
+    cells = {cell["id"]: cell for cell in notebook["cells"]}
+    for exercise in lesson.exercise_ids:
+        cells[exercise]["source"] = lesson.cell(exercise).source
+        cells[f"{exercise}-check"]["source"] += HIDDEN_TEST.format(lesson=json.dumps(lesson.name), exercise=exercise)
+    for question in lesson.question_ids:
+        cells[question]["source"] = lesson.text(f"{question}.answer", language)
+    return notebook

@@ -1,0 +1,124 @@
+"""A class folder: nbgrader's layout, plus our settings in `.tensorkata/class.json`."""
+
+import json
+import sqlite3
+import sys
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from dataclasses import asdict, dataclass, field
+from datetime import tzinfo
+from pathlib import Path
+from typing import Any
+
+from tensorkata_course.errors import UserError, require_format
+from tensorkata_course.files import write_atomically
+from tensorkata_course.language import ENGLISH
+from tensorkata_course.sources.catalogue import built_in_lessons, suggestion
+from tensorkata_course.sources.folder import FolderLesson
+from tensorkata_course.teach.dates import find_zone
+from tensorkata_course.workspace.state import STATE_FOLDER
+
+CLASS_FORMAT = 1
+SETTINGS = Path(STATE_FOLDER, "class.json")
+
+
+@dataclass
+class ClassFolder:
+    """`late_penalty` is the per cent of a lesson's points that each started day costs."""
+
+    root: Path
+    seed: str
+    language: str = ENGLISH
+    timezone: str | None = None
+    late_penalty: float = 0
+    has_roster: bool = False
+    lessons: list[str] = field(default_factory=list)
+
+    @classmethod
+    def open(cls, root: Path) -> "ClassFolder":
+        root = root.expanduser().resolve()
+        if not (root / SETTINGS).is_file():
+            raise UserError(f"{root} is not a class folder. Name one with --course, or make one with `teach init`.")
+        try:
+            settings = json.loads((root / SETTINGS).read_bytes())
+            require_format(settings.pop("format"), CLASS_FORMAT, root)
+            return cls(root, **settings)
+        except UserError:
+            raise
+        except (ValueError, LookupError, TypeError, AttributeError) as error:
+            raise UserError(f"{root / SETTINGS} is damaged. It holds the class's seed: restore a backup.") from error
+
+    @classmethod
+    def around(cls, place: Path) -> "ClassFolder":
+        """The class that `place` lies in."""
+        return cls.open(next((folder for folder in (place, *place.parents) if (folder / SETTINGS).is_file()), place))
+
+    def save(self) -> None:
+        settings = asdict(self)
+        del settings["root"]
+        write_record(self.root / SETTINGS, settings)
+
+    @property
+    def zone(self) -> tzinfo | None:
+        return find_zone(self.timezone) if self.timezone else None
+
+    def lesson(self, name: str) -> FolderLesson:
+        """One of this class's lessons, by name or number."""
+        found = [known for known in self.lessons if name.lower() == known.lower()]
+        found = found or [known for known in self.lessons if name.zfill(2) == known.partition("_")[0]]
+        if len(found) != 1:
+            choices = suggestion(name, self.lessons) or f" It has: {', '.join(self.lessons)}."
+            raise UserError(f"This class has no lesson {name!r}.{choices}")
+        own = self.own_lesson(found[0])
+        return FolderLesson(own) if own.is_dir() or found[0] not in built_in_lessons() else built_in_lessons()[found[0]]
+
+    def chosen_lessons(self, name: str | None) -> list[FolderLesson]:
+        return [self.lesson(known) for known in ([name] if name is not None else self.lessons)]
+
+    def own_lesson(self, name: str) -> Path:
+        return self.root / "lessons" / name
+
+    def handout(self, step: str, lesson: str) -> Path:
+        """`step` is "source" or "release"."""
+        return self.root / step / lesson / f"{lesson}.ipynb"
+
+    def work(self, step: str, student: str, lesson: str) -> Path:
+        """`step` is "submitted", "attempts", "autograded" or "feedback"."""
+        return self.root / step / student / lesson
+
+    def submitters(self, lesson: str) -> list[str]:
+        folders = (self.root / "submitted").glob("*/")
+        return sorted(folder.name for folder in folders if (folder / lesson).is_dir())
+
+
+def write_record(path: Path, fields: dict[str, Any]) -> None:
+    write_atomically(path, json.dumps({"format": CLASS_FORMAT} | fields, indent=1) + "\n")
+
+
+def read_record(path: Path) -> dict[str, Any]:
+    """Empty if it is missing or damaged, as anything that `collect` and `grade` wrote can be made again."""
+    try:
+        fields: dict[str, Any] = json.loads(path.read_bytes())
+        version = fields.pop("format")
+    except (OSError, ValueError, LookupError, TypeError, AttributeError, RecursionError):
+        return {}
+    require_format(version, CLASS_FORMAT, path)
+    return fields
+
+
+@contextmanager
+def exclusively(root: Path) -> Iterator[None]:
+    """Take turns with other commands. SQLite's lock works on every platform, and ends with a killed process."""
+    (root / STATE_FOLDER).mkdir(parents=True, exist_ok=True)
+    with closing(sqlite3.connect(root / STATE_FOLDER / "lock", timeout=1, isolation_level=None)) as lock:
+        waited = False
+        while not lock.in_transaction:
+            try:
+                lock.execute("BEGIN EXCLUSIVE")
+            except sqlite3.OperationalError as error:
+                if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
+                    raise UserError(f"{root} cannot be locked: {error}") from error
+                if not waited:
+                    print("Another command is working on this class. Waiting for it to finish.", file=sys.stderr)
+                waited = True
+        yield

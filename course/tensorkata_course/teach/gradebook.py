@@ -1,0 +1,230 @@
+"""nbgrader's gradebook.db, in plain SQL: importing nbgrader costs more than grading a small class."""
+
+import json
+import sqlite3
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import closing, contextmanager
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+from pathlib import Path
+from uuid import uuid4
+
+from tensorkata_course.errors import UserError
+from tensorkata_course.teach.roster import Roster, Student
+
+FILE_NAME = "gradebook.db"
+NO_RESPONSE = "No response."
+# SQLAlchemy keeps an interval in SQLite as the time that long after this one.
+EPOCH = datetime(1970, 1, 1)
+# Formgrader puts names into its pages as they are.
+NO_TAGS = str.maketrans("<>", "‹›")
+
+
+@dataclass(frozen=True)
+class Grade:
+    auto: float | None
+    manual: float | None
+    extra: float | None
+    needs_a_look: bool
+
+    @property
+    def score(self) -> float | None:
+        given = self.auto if self.manual is None else self.manual
+        return None if given is None else given + (self.extra or 0)
+
+
+@dataclass
+class Submission:
+    """`grades` are by grade id, and `comments` are the instructor's own, by answer."""
+
+    id: str
+    timestamp: datetime | None
+    extension: timedelta
+    penalty: float
+    grades: dict[str, Grade] = field(default_factory=dict)
+    comments: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def earned(self) -> float:
+        return sum(grade.score or 0 for grade in self.grades.values())
+
+
+@dataclass(frozen=True)
+class Assignment:
+    """`points` and `graded_cells` are by grade id; the cells' values are row ids."""
+
+    id: str
+    notebook: str
+    due: datetime | None
+    points: dict[str, float]
+    graded_cells: dict[str, str]
+    answer_cells: dict[str, str]
+
+    @property
+    def max_score(self) -> float:
+        return sum(self.points.values())
+
+
+class Gradebook:
+    def __init__(self, connection: sqlite3.Connection) -> None:
+        self._db = connection
+        self._db.execute("CREATE TABLE IF NOT EXISTS tensorkata_student (id TEXT PRIMARY KEY, details TEXT NOT NULL)")
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        self._db.execute("BEGIN IMMEDIATE")
+        with self._db:
+            yield
+
+    def roster(self) -> Roster:
+        rows = self._db.execute(
+            "SELECT id, first_name, last_name, email, lms_user_id, details"
+            " FROM student LEFT JOIN tensorkata_student USING (id) ORDER BY id"
+        )
+        return Roster(
+            Student(student, first or "", last or "", email or "", lms_id or "", **json.loads(details or "{}"))
+            for student, first, last, email, lms_id, details in rows
+        )
+
+    def save_students(self, students: Iterable[Student]) -> None:
+        with self.transaction():
+            for student in students:
+                names = [text.translate(NO_TAGS) or None for text in (student.first, student.last, student.email)]
+                self._db.execute(
+                    "REPLACE INTO student (id, first_name, last_name, email, lms_user_id) VALUES (?, ?, ?, ?, ?)",
+                    (student.id, *names, student.lms_id or None),
+                )
+                details = {name: getattr(student, name) for name in ("login", "number", "section", "participants")}
+                self._db.execute("REPLACE INTO tensorkata_student VALUES (?, ?)", (student.id, json.dumps(details)))
+
+    def find_assignment(self, lesson: str) -> Assignment | None:
+        found = self._db.execute(
+            "SELECT a.id, n.id, a.duedate FROM assignment a JOIN notebook n ON n.assignment_id = a.id"
+            " WHERE a.name = ? AND n.name = a.name",
+            (lesson,),
+        ).fetchone()
+        if found is None:
+            return None
+        cells = self._db.execute(
+            "SELECT name, id, type, max_score FROM base_cell LEFT JOIN grade_cells USING (id) WHERE notebook_id = ?",
+            (found[1],),
+        ).fetchall()
+        return Assignment(
+            found[0],
+            found[1],
+            _time(found[2]),
+            points={name: points for name, _row, kind, points in cells if kind == "GradeCell"},
+            graded_cells={name: row for name, row, kind, _points in cells if kind == "GradeCell"},
+            answer_cells={name: row for name, row, kind, _points in cells if kind == "SolutionCell"},
+        )
+
+    def assignment(self, lesson: str) -> Assignment:
+        if found := self.find_assignment(lesson):
+            return found
+        raise UserError(f"The gradebook has no assignment {lesson}. `teach init --lessons {lesson}` adds it.")
+
+    def set_due(self, assignment: Assignment, due: datetime | None) -> None:
+        self._db.execute("UPDATE assignment SET duedate = ? WHERE id = ?", (_stored(due), assignment.id))
+
+    def submissions(self, assignment: Assignment) -> dict[str, Submission]:
+        """By student."""
+        grades: dict[str, dict[str, Grade]] = defaultdict(dict)
+        comments: dict[str, dict[str, str]] = defaultdict(dict)
+        of_cell = "JOIN base_cell c ON c.id = cell_id WHERE c.notebook_id = ?"
+        for owner, name, auto, manual, extra, flagged in self._db.execute(
+            "SELECT g.notebook_id, name, auto_score, manual_score, extra_credit, needs_manual_grade"
+            f" FROM grade g {of_cell}",
+            (assignment.notebook,),
+        ):
+            grades[owner][name] = Grade(auto, manual, extra, bool(flagged))
+        for owner, name, text in self._db.execute(
+            f"SELECT m.notebook_id, name, manual_comment FROM comment m {of_cell} AND manual_comment != ''",
+            (assignment.notebook,),
+        ):
+            comments[owner][name] = text
+        rows = self._db.execute(
+            "SELECT student_id, n.id, timestamp, extension, late_submission_penalty"
+            " FROM submitted_notebook n JOIN submitted_assignment a ON a.id = n.assignment_id WHERE notebook_id = ?",
+            (assignment.notebook,),
+        )
+        return {
+            student: Submission(
+                row, _time(at), (_time(more) or EPOCH) - EPOCH, penalty or 0, grades[row], comments[row]
+            )
+            for student, row, at, more, penalty in rows
+        }
+
+    def save_scores(
+        self,
+        assignment: Assignment,
+        student: str,
+        timestamp: datetime | None,
+        scores: Mapping[str, float | None],
+        unanswered: set[str],
+        changed: set[str],
+    ) -> None:
+        """Within a transaction. Manual scores and comments stay; one whose answer has `changed` is marked for review.
+
+        `scores` and `changed` are by grade id. A score of None is for a person to give.
+        """
+        self._db.execute("INSERT OR IGNORE INTO student (id) VALUES (?)", (student,))
+        (submitted,) = self._db.execute(
+            "INSERT INTO submitted_assignment (id, assignment_id, student_id, timestamp) VALUES (?, ?, ?, ?)"
+            " ON CONFLICT (assignment_id, student_id) DO UPDATE SET timestamp = excluded.timestamp RETURNING id",
+            (uuid4().hex, assignment.id, student, _stored(timestamp)),
+        ).fetchone()
+        (notebook,) = self._db.execute(
+            "INSERT INTO submitted_notebook (id, assignment_id, notebook_id, flagged) VALUES (?, ?, ?, 0)"
+            " ON CONFLICT (notebook_id, assignment_id) DO UPDATE SET flagged = flagged RETURNING id",
+            (uuid4().hex, submitted, assignment.notebook),
+        ).fetchone()
+        self._db.executemany(
+            "INSERT INTO grade (id, notebook_id, cell_id, auto_score, needs_manual_grade) VALUES (?, ?, ?, ?, ?)"
+            " ON CONFLICT (cell_id, notebook_id) DO UPDATE SET auto_score = excluded.auto_score, needs_manual_grade ="
+            " CASE WHEN manual_score IS NULL THEN excluded.needs_manual_grade ELSE needs_manual_grade OR ? END",
+            [
+                (uuid4().hex, notebook, cell, scores[name], scores[name] is None, name in changed)
+                for name, cell in assignment.graded_cells.items()
+            ],
+        )
+        self._db.executemany(
+            "INSERT INTO comment (id, notebook_id, cell_id, auto_comment) VALUES (?, ?, ?, ?)"
+            " ON CONFLICT (cell_id, notebook_id) DO UPDATE SET auto_comment = excluded.auto_comment",
+            [
+                (uuid4().hex, notebook, cell, NO_RESPONSE if name in unanswered else None)
+                for name, cell in assignment.answer_cells.items()
+            ],
+        )
+
+    def set_penalty(self, submission: Submission, penalty: float) -> None:
+        submission.penalty = penalty
+        self._db.execute(
+            "UPDATE submitted_notebook SET late_submission_penalty = ? WHERE id = ?", (penalty or None, submission.id)
+        )
+
+    def set_extension(self, assignment: Assignment, student: str, extension: timedelta) -> None:
+        self._db.execute(
+            "UPDATE submitted_assignment SET extension = ? WHERE assignment_id = ? AND student_id = ?",
+            (_stored(EPOCH + extension) if extension else None, assignment.id, student),
+        )
+
+
+@contextmanager
+def open_gradebook(root: Path) -> Iterator[Gradebook]:
+    path = root / FILE_NAME
+    if not path.is_file():
+        raise UserError(f"{path} is missing. Restore a backup, or run `teach init` and then `teach grade` again.")
+    try:
+        with closing(sqlite3.connect(path, timeout=60, isolation_level=None)) as connection:
+            yield Gradebook(connection)
+    except sqlite3.DatabaseError as error:
+        raise UserError(f"{path}: {error}") from error
+
+
+def _time(stored: str | None) -> datetime | None:
+    return datetime.fromisoformat(stored) if stored else None
+
+
+def _stored(moment: datetime | None) -> str | None:
+    return moment.isoformat(" ", "microseconds") if moment else None

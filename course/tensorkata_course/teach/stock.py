@@ -1,0 +1,155 @@
+"""What stock nbgrader needs for our lessons. A class's nbgrader_config.py calls `configure`."""
+
+import json
+import logging
+import os
+import sysconfig
+from pathlib import Path
+from typing import Any
+
+from nbformat import NotebookNode, from_dict
+from nbgrader import preprocessors as theirs
+from nbgrader import utils
+from nbgrader.api import Gradebook
+from nbgrader.converters import Autograde, GenerateAssignment, NbGraderException
+from nbgrader.coursedir import CourseDirectory
+from traitlets import Unicode
+from traitlets.config.loader import Config, PyFileConfigLoader
+
+from tensorkata_course.build.notebooks import render_notebook
+from tensorkata_course.errors import UserError
+from tensorkata_course.grading.reading import declared, language_of_prose
+from tensorkata_course.grading.rebuild import rebuild
+from tensorkata_course.language import match_language
+from tensorkata_course.sources.cells import SETUP_ID
+from tensorkata_course.sources.folder import FolderLesson
+from tensorkata_course.teach.autograded import disarm
+from tensorkata_course.teach.folder import ClassFolder
+from tensorkata_course.teach.gradebook import FILE_NAME, open_gradebook
+from tensorkata_course.teach.hidden import CLASS_VARIABLE
+from tensorkata_course.teach.lateness import settle_penalties
+from tensorkata_course.teach.results import RESULT_FILE
+
+Step = tuple[NotebookNode, dict[str, Any]]
+FOLDERS = ("source", "release", "submitted", "autograded", "feedback")
+
+
+def configure(config: Config, config_file: str) -> None:
+    """nbgrader's own steps, with ours among them. Ours pass over assignments that are not tensorkata lessons."""
+    root = str(Path(config_file).resolve().parent)
+    config.CourseDirectory.root = root
+    if not isinstance(config.CourseDirectory.ignore, list):
+        config.CourseDirectory.ignore = CourseDirectory.ignore.default()
+    config.CourseDirectory.ignore.append(RESULT_FILE)  # it would be copied into feedback/, and holds expected values
+    config.LessonStep.root = root
+    generating = list(GenerateAssignment.preprocessors.default())
+    generating.insert(generating.index(theirs.ClearSolutions) + 1, HandOut)
+    config.GenerateAssignment.preprocessors = _names(generating)
+    sanitizing = Autograde.sanitize_preprocessors.default()
+    config.Autograde.sanitize_preprocessors = _names([Rebuild, *sanitizing, Localise])
+    grading = list(Autograde.autograde_preprocessors.default())
+    grading.insert(grading.index(theirs.AssignLatePenalties) + 1, ChargeLateness)
+    config.Autograde.autograde_preprocessors = _names(grading)
+
+
+def _names(steps: list[type]) -> list[str]:
+    return [f"{step.__module__}.{step.__name__}" for step in steps]
+
+
+class LessonStep(theirs.NbGraderPreprocessor):  # type: ignore[misc]
+    root = Unicode().tag(config=True)
+
+    def preprocess(self, notebook: NotebookNode, resources: dict[str, Any]) -> Step:
+        folder, about = ClassFolder.open(Path(self.root)), resources["nbgrader"]
+        if about["assignment"] in folder.lessons and about["notebook"] == about["assignment"]:
+            notebook = self.apply(notebook, folder, folder.lesson(about["assignment"]))
+        return notebook, resources
+
+    def apply(self, notebook: NotebookNode, folder: ClassFolder, lesson: FolderLesson) -> NotebookNode:
+        raise NotImplementedError
+
+
+def _handed_out(notebook: NotebookNode, folder: ClassFolder, lesson: FolderLesson) -> dict[str, str]:
+    """The text of each graded or locked cell as it was handed out in the notebook's language."""
+    language = match_language(str(notebook.metadata.get("tensorkata", {}).get("language"))) or folder.language
+    cells = render_notebook(lesson, language, "classroom")["cells"]
+    return {cell["id"]: cell["source"] for cell in cells if "nbgrader" in cell["metadata"]}
+
+
+def _grade_id(cell: NotebookNode) -> str:
+    return str(cell.metadata.get("nbgrader", {}).get("grade_id"))
+
+
+class HandOut(LessonStep):
+    """Our stubs in place of nbgrader's: ours are translated, and some hold code to mend."""
+
+    def apply(self, notebook: NotebookNode, folder: ClassFolder, lesson: FolderLesson) -> NotebookNode:
+        stubs = _handed_out(notebook, folder, lesson)
+        for cell in filter(utils.is_solution, notebook.cells):
+            cell.source = stubs.get(_grade_id(cell), cell.source)
+        return notebook
+
+
+class Rebuild(LessonStep):
+    """Put the student's work back onto the handout, whatever has become of its cells."""
+
+    def apply(self, notebook: NotebookNode, folder: ClassFolder, lesson: FolderLesson) -> NotebookNode:
+        os.environ[CLASS_VARIABLE] = str(folder.root)
+        submitted = json.loads(json.dumps(notebook))
+        rebuilt = rebuild(lesson, submitted, declared(submitted)[1] or language_of_prose(submitted, lesson))
+        disarm(rebuilt)
+        node: NotebookNode = from_dict(rebuilt)
+        return node
+
+
+class Localise(LessonStep):
+    """nbgrader has compared the cells with the source's language. Undo what that did to a translated copy."""
+
+    def apply(self, notebook: NotebookNode, folder: ClassFolder, lesson: FolderLesson) -> NotebookNode:
+        handed_out = _handed_out(notebook, folder, lesson)
+        for cell in notebook.cells:
+            if _grade_id(cell) == SETUP_ID:
+                cell.source = handed_out[SETUP_ID]
+            elif utils.is_solution(cell) and cell.source == handed_out.get(_grade_id(cell)):
+                cell.metadata.nbgrader["checksum"] = utils.compute_checksum(cell)  # "no response"
+        return notebook
+
+
+class ChargeLateness(LessonStep):
+    def apply(self, notebook: NotebookNode, folder: ClassFolder, lesson: FolderLesson) -> NotebookNode:
+        with open_gradebook(folder.root) as gradebook:
+            settle_penalties(folder, gradebook, lesson.name)
+        return notebook
+
+
+def generate_assignments(config_file: Path, lessons: list[str]) -> None:
+    """`nbgrader generate_assignment`, without starting Python again for each lesson."""
+    root = config_file.parent
+    config = PyFileConfigLoader(str(config_file)).load_config()
+    course, standard = CourseDirectory(config=config), CourseDirectory(root=str(root))
+    for setting in ("db_url", "directory_structure", *(f"{name}_directory" for name in FOLDERS)):
+        if getattr(course, setting) != getattr(standard, setting):
+            raise UserError(f"{config_file} changes CourseDirectory.{setting}. tensorkata needs nbgrader's default.")
+    if not (root / FILE_NAME).exists():
+        _create_gradebook(root, course.course_id)
+    log = logging.getLogger(__name__)
+    log.setLevel(logging.ERROR)
+    for lesson in lessons:
+        course.assignment_id = lesson
+        try:
+            GenerateAssignment(coursedir=course, config=config, log=log, force=True).start()
+        except NbGraderException as error:
+            raise UserError(f"nbgrader could not generate {lesson}: {error}") from error
+
+
+def _create_gradebook(root: Path, course_id: str) -> None:
+    draft = root / f".{FILE_NAME}.new"
+    draft.unlink(missing_ok=True)
+    # nbgrader runs `alembic`, which lies beside Python even when that environment is not activated.
+    path = os.environ.get("PATH", "")
+    os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), path])
+    try:
+        Gradebook(f"sqlite:///{draft}", course_id).close()
+    finally:
+        os.environ["PATH"] = path
+    draft.replace(root / FILE_NAME)

@@ -1,0 +1,31 @@
+"""What a command did, for the terminal."""
+
+import re
+from dataclasses import dataclass, field
+
+
+@dataclass
+class Summary:
+    headline: str = ""
+    sections: dict[str, list[str]] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+
+    def add(self, title: str, *lines: str) -> None:
+        if lines:
+            self.sections.setdefault(title, []).extend(lines)
+
+    def __str__(self) -> str:
+        lines = [self.headline]
+        for title, items in self.sections.items():
+            lines += ["", f"{title} ({len(items)}):", *(f"  {item}" for item in items)]
+        lines += [line for note in self.notes for line in ("", note)]
+        # Students choose file names and messages, which must not drive the terminal.
+        return "\n".join(re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", line) for line in lines)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'' if count == 1 else 's'}"
+
+
+def points_text(points: float) -> str:
+    return f"{points:.2f}".rstrip("0").rstrip(".")

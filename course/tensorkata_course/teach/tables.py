@@ -1,0 +1,146 @@
+"""Read a table of students, as Moodle, Canvas, nbgrader or a spreadsheet saves it."""
+
+import csv
+import io
+import re
+import unicodedata
+import zipfile
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from tensorkata_course.errors import UserError
+
+MAX_TABLE_MB = 20
+MAX_ROWS = 50_000
+MAX_COLUMNS = 1000
+ROWS_ABOVE_HEADER = 30
+# Added to a CSV file, it is an empty row, unless an open quotation mark has swallowed all the rows before it.
+END = "\n\0"
+HEADINGS = {
+    "id": "id, identifier, student id, user id, идентификатор, 学生ID",
+    "login": "username, login, login id, sis login id, ユーザ名, ユーザー名, ログインID, логин, имя пользователя",
+    "number": "id number, sis user id, student number, IDナンバー, 学籍番号, 学生番号, индивидуальный номер, ID-номер, "
+    "номер зачётки, номер зачетки, табельный номер",
+    "lms_id": "lms user id, canvas id, canvas user id",
+    "first": "first name, given name, forename, first, 名, имя",
+    "last": "last name, surname, family name, last, 姓, фамилия",
+    "name": "name, full name, student, student name, 氏名, 名前, フルネーム, 受講者, 受講生, 学生, "
+    "ФИО, полное имя, студент, фамилия имя, имя фамилия",
+    "email": "email, email address, mail, メール, メールアドレス, Eメール, адрес электронной почты, электронная почта, "
+    "эл. почта, почта",
+    "section": "section, セクション, раздел",
+    "submitted": "last modified (submission), submitted, submitted at, timestamp, 最終更新日時 (提出), 提出日時, "
+    "последнее изменение (ответ), время сдачи",
+}
+IDENTIFYING = {"id", "login", "number", "lms_id", "last", "name", "email"}
+
+
+@dataclass(frozen=True)
+class Row:
+    """`values` has a key of HEADINGS for each column that the table has."""
+
+    place: str
+    values: dict[str, str]
+
+    def __getitem__(self, column: str) -> str:
+        return self.values.get(column, "")
+
+
+def fold(text: str) -> str:
+    """Blind to case, width, spacing and punctuation."""
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", text).casefold()))
+
+
+COLUMNS = {fold(heading): column for column, headings in HEADINGS.items() for heading in headings.split(",")}
+
+
+def read_table(path: Path, encoding: str) -> list[Row]:
+    if path.stat().st_size > MAX_TABLE_MB * 1_000_000:
+        raise _too_large(path)
+    if path.suffix.lower() in (".xls", ".ods", ".numbers"):
+        raise UserError(f"{path}: save it as .xlsx or CSV.")
+    grids = _sheets(path) if path.suffix.lower() == ".xlsx" else _splittings(path, encoding)
+    headers = [(grid, at) for grid in grids for at in range(min(len(grid), ROWS_ABOVE_HEADER))]
+    grid, at = max(headers, key=lambda header: len(_columns(header[0][header[1]])), default=([[]], 0))
+    columns = _columns(grid[at])
+    if not columns:
+        raise UserError(f"{path}: no header row names the students. It needs a column such as ID, Name or Email.")
+    rows = []
+    for number, cells in enumerate(grid[at + 1 :], at + 2):
+        values = {column: _tidy(cells[index]) if index < len(cells) else "" for column, index in columns.items()}
+        if any(cell.endswith(END) for cell in cells):
+            raise UserError(f"{path}, row {number}: a quotation mark is never closed.")
+        if any(values.values()) and _columns(cells) != columns:
+            rows.append(Row(f"{path}, row {number}", values))
+    return rows
+
+
+def decoding_error(what: object, encoding: str) -> UserError:
+    return UserError(
+        f"{what} is not {encoding} text. Name its encoding with --encoding, such as cp932 (Japanese Windows), "
+        "cp1251 (Russian Windows) or utf-16."
+    )
+
+
+def _columns(cells: list[str]) -> dict[str, int]:
+    found = {COLUMNS[name]: at for at, cell in reversed(list(enumerate(cells))) if (name := fold(cell)) in COLUMNS}
+    return found if IDENTIFYING & found.keys() else {}
+
+
+def _tidy(cell: str) -> str:
+    return " ".join(re.sub(r"[\x00-\x1f\x7f\u200b\ufeff]", " ", unicodedata.normalize("NFC", cell)).split())
+
+
+def _too_large(path: Path) -> UserError:
+    return UserError(f"{path} is too large: the limits are {MAX_TABLE_MB} MB and {MAX_ROWS} rows.")
+
+
+def _grid(path: Path, rows: Iterable[Iterable[Any]]) -> list[list[str]]:
+    grid = [["" if cell is None else str(cell) for cell in row] for row in islice(rows, MAX_ROWS + 1)]
+    if len(grid) > MAX_ROWS and any(grid[-1]):
+        raise _too_large(path)
+    return grid
+
+
+def _splittings(path: Path, encoding: str) -> list[list[list[str]]]:
+    """The text under each separator. The one that shows the most known headings is the right one."""
+    try:
+        text = path.read_bytes().decode(encoding).removeprefix("\ufeff")
+    except UnicodeError as error:
+        raise decoding_error(path, encoding) from error
+    try:
+        return [
+            _grid(path, csv.reader(io.StringIO(text + END, newline=""), delimiter=separator, skipinitialspace=True))
+            for separator in ",;\t|"
+        ]
+    except csv.Error as error:
+        raise UserError(f"{path} is not a table: {error}") from error
+
+
+def _sheets(path: Path) -> list[list[list[str]]]:
+    import openpyxl
+
+    try:
+        with zipfile.ZipFile(path) as archive:
+            if sum(entry.file_size for entry in archive.infolist()) > 5 * MAX_TABLE_MB * 1_000_000:
+                raise _too_large(path)
+        book = openpyxl.load_workbook(io.BytesIO(path.read_bytes()), read_only=True, data_only=True)
+        grids = []
+        for sheet in book.worksheets:
+            sheet.reset_dimensions()  # some programs declare a wrong size
+            grids.append(_grid(path, (map(_as_shown, row[:MAX_COLUMNS]) for row in sheet.iter_rows())))
+        return grids
+    except UserError:
+        raise
+    except (zipfile.BadZipFile, LookupError, ValueError, SyntaxError) as error:
+        raise UserError(f"{path} is not an Excel workbook, or is damaged.") from error
+
+
+def _as_shown(cell: Any) -> Any:
+    """Excel keeps the id 00123 as the number 123, in the format 00000."""
+    if type(cell.value) in (int, float) and cell.value == int(cell.value):
+        return str(int(cell.value)).zfill(len(cell.number_format) if set(cell.number_format) == {"0"} else 0)
+    return cell.value
