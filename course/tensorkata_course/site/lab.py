@@ -1,0 +1,89 @@
+"""JupyterLite with the learners' notebooks, in `lite/`. Each language has an entrance of its own to the same files."""
+
+import json
+import shutil
+from pathlib import Path
+from typing import Any
+
+from jupyter_core.paths import jupyter_path
+from jupyterlite_pyodide_kernel.constants import PYODIDE_CDN_URL, PYODIDE_KERNEL_NPM_NAME, PYODIDE_KERNEL_PLUGIN_ID
+
+from tensorkata_course.build.notebooks import notebook_text, render_notebook
+from tensorkata_course.errors import UserError
+from tensorkata_course.files import write_atomically
+from tensorkata_course.language import _, using_language
+from tensorkata_course.site.runtime import write_runtime
+from tensorkata_course.site.tools import run_tool
+from tensorkata_course.sources.folder import FolderLesson
+from tensorkata_course.workspace.launch import interface_locale
+
+# Only these: others that are installed, such as nbgrader's, need a server.
+EXTENSIONS = (PYODIDE_KERNEL_NPM_NAME, "@jupyter-widgets/jupyterlab-manager", "anywidget")
+AUTOSAVE_SECONDS = 2
+NARROW_SCREENS = Path(__file__).parent / "templates" / "narrow_lab.html"
+SETTINGS = {
+    "appName": "tensorkata",
+    "exposeAppInBrowser": True,
+    "litePluginSettings": {
+        PYODIDE_KERNEL_PLUGIN_ID: {"disablePyPIFallback": True, "loadPyodideOptions": {"packages": ["tensorkata"]}}
+    },
+    "settingsOverrides": {
+        "@jupyterlab/docmanager-extension:plugin": {"autosaveInterval": AUTOSAVE_SECONDS},
+        "@jupyterlab/apputils-extension:themes": {"adaptive-theme": True},
+    },
+}
+
+
+def build_lab(out: Path, lessons: list[FolderLesson], languages: list[str], pyodide: str | None, scratch: Path) -> None:
+    write_runtime(pyodide or PYODIDE_CDN_URL, scratch / "static" / "pyodide")
+    for language in languages:
+        for lesson in lessons:
+            text = notebook_text(render_notebook(lesson, language))
+            write_atomically(scratch / "files" / language / f"{lesson.name}.ipynb", text)
+    write_atomically(scratch / "jupyter-lite.json", _settings_text(SETTINGS))
+    build = {
+        "apps": ["lab"],
+        "no_sourcemaps": True,
+        "no_unused_shared_packages": True,
+        "ignore_sys_prefix": ["federated_extensions"],
+        "federated_extensions": [str(_installed_extension(name)) for name in EXTENSIONS],
+    }
+    write_atomically(scratch / "jupyter_lite_config.json", json.dumps({"LiteBuildConfig": build}))
+    run_tool("jupyterlite_core", "build", "--output-dir", out, folder=scratch)
+    for language in languages:
+        _add_entrance(out, language)
+
+
+def _installed_extension(name: str) -> Path:
+    for folder in map(Path, jupyter_path("labextensions", name)):
+        if folder.is_dir():
+            return folder
+    raise UserError(f"The JupyterLab extension {name} is not installed. Install tensorkata[site] again.")
+
+
+def _add_entrance(out: Path, language: str) -> None:
+    """JupyterLite reads its locale from the folder of the page that starts it, whose name must begin with `lab`."""
+    entrance = out / f"lab-{language}"
+    entrance.mkdir()
+    shutil.copyfile(out / "lab" / "jupyter-lite.ipynb", entrance / "jupyter-lite.ipynb")
+    page = (out / "lab" / "index.html").read_text("utf-8")
+    write_atomically(entrance / "index.html", page.replace("</head>", NARROW_SCREENS.read_text("utf-8") + "</head>"))
+    settings = json.loads((out / "lab" / "jupyter-lite.json").read_bytes())["jupyter-config-data"]
+    settings["appUrl"] = f"/{entrance.name}"
+    settings["settingsOverrides"] = {
+        "@jupyterlab/translation-extension:plugin": {"locale": interface_locale(language)},
+        "@jupyterlab/notebook-extension:panel": {"toolbar": [_download_button(language)]},
+    }
+    write_atomically(entrance / "jupyter-lite.json", _settings_text(settings))
+
+
+def _download_button(language: str) -> dict[str, Any]:
+    """It saves first, or the file would lack the last few keystrokes."""
+    with using_language(language):
+        label = _("Download")
+    steps = {"commands": ["docmanager:save", "docmanager:download"]}
+    return {"name": "download", "label": label, "command": "apputils:run-all-enabled", "args": steps}
+
+
+def _settings_text(settings: dict[str, Any]) -> str:
+    return json.dumps({"jupyter-lite-schema-version": 0, "jupyter-config-data": settings}, indent=1)

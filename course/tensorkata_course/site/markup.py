@@ -1,0 +1,23 @@
+"""Pieces of the MyST Markdown that Sphinx reads."""
+
+import re
+from html import escape
+
+
+def fenced(info: str, content: str) -> str:
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall(r"`+", content))])
+    return f"{fence}{info}\n{content}\n{fence}"
+
+
+def raw(html: str) -> str:
+    # The blank line keeps content that starts with a colon or dashes from being read as options.
+    return fenced("{raw} html", "\n" + html)
+
+
+def link(address: str, text: str, style: str) -> str:
+    return f'<a class="{style}" href="{escape(address)}">{escape(text)}</a>'
+
+
+def lab_address(language: str, lesson: str) -> str:
+    """From a page. A workspace for each lesson reopens it after a reload, and does not start the others."""
+    return f"../lite/lab-{language}/index.html?workspace={language}-{lesson}&path={language}/{lesson}.ipynb"

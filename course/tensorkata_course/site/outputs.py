@@ -1,0 +1,62 @@
+"""A lesson's cells with their outputs, and those outputs as HTML."""
+
+import json
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from html import escape
+from os import cpu_count
+
+from tensorkata_course.build.generate import checkout, executed
+from tensorkata_course.build.notebooks import Json, render_notebook
+from tensorkata_course.errors import UserError
+from tensorkata_course.sources.folder import FolderLesson
+
+Outputs = dict[str, list[Json]]
+
+
+def gather_outputs(lessons: list[FolderLesson], languages: list[str]) -> dict[tuple[str, str], Outputs]:
+    """By lesson and language, then by cell id."""
+    # Rendered first: the current language is one for all threads.
+    jobs = {
+        (lesson.name, language): (lesson, render_notebook(lesson, language, "solution"))
+        for lesson in lessons
+        for language in languages
+    }
+    with ThreadPoolExecutor(cpu_count()) as pool:
+        done = pool.map(lambda job: _already_executed(job[1]) or executed(*job), jobs.values())
+        return {
+            name: {cell["id"]: cell.get("outputs", []) for cell in notebook["cells"]}
+            for name, notebook in zip(jobs, done, strict=True)
+        }
+
+
+def _already_executed(notebook: Json) -> Json | None:
+    """A clone's solutions/ has it, unless the lesson has changed since. An installed wheel has none."""
+    about = notebook["metadata"]["tensorkata"]
+    with suppress(UserError, OSError, ValueError, LookupError):
+        path = checkout() / "solutions" / about["language"] / f"{about['lesson']}.ipynb"
+        saved: Json = json.loads(path.read_bytes())
+        if saved["metadata"]["tensorkata"] == about:
+            return saved
+    return None
+
+
+def is_picture(output: Json) -> bool:
+    return "image/svg+xml" in output.get("data", {})
+
+
+def output_html(output: Json) -> str:
+    if output["output_type"] == "error":
+        return _plain(f"{output['ename']}: {output['evalue']}", "tk-error")
+    if output["output_type"] == "stream":
+        return _plain("".join(output["text"]))
+    data = {kind: "".join(content) for kind, content in output["data"].items()}
+    if is_picture(output):
+        return f'<div class="tk-picture" tabindex="0">{data["image/svg+xml"]}</div>'
+    if "text/html" in data:
+        return f'<div class="tk-rich">{data["text/html"]}</div>'
+    return _plain(data["text/plain"]) if "text/plain" in data else ""
+
+
+def _plain(text: str, style: str = "tk-text") -> str:
+    return f'<pre class="{style}">{escape(text.rstrip())}</pre>'

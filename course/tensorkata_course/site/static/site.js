@@ -1,0 +1,85 @@
+import { entriesFor } from "./errors.js";
+import { excerpt, search } from "./search.js";
+
+const SECTIONS_PER_RESULT = 3;
+const LONGEST_ADDRESS = 600;
+const element = (id) => document.getElementById(id);
+
+function keepPlaceAcrossLanguages() {
+  for (const link of document.querySelectorAll(".tk-languages a")) {
+    link.addEventListener("click", () => {
+      const passed = [...document.querySelectorAll("section section[id]")].filter((section) => {
+        return !section.hidden && section.getBoundingClientRect().top < innerHeight / 3;
+      });
+      link.search = location.search;
+      link.hash = scrollY > 0 ? (passed.at(-1)?.id ?? "") : "";
+    });
+  }
+}
+
+function filterErrors(box) {
+  const all = [...document.querySelectorAll(".tk-known-error")];
+  const page = all[0].parentElement;
+  function show() {
+    const { entries } = entriesFor(box.value, document);
+    const filtering = box.value.trim() !== "";
+    for (const entry of all) entry.hidden = filtering && !entries.includes(entry);
+    page.append(...all, ...entries);
+    element("tk-unknown").hidden = !filtering || entries.length > 0;
+  }
+  box.addEventListener("input", show);
+  // A link in the table of contents may lead to an entry that is hidden.
+  document.querySelector(".toc-tree").addEventListener("click", () => {
+    box.value = "";
+    show();
+  });
+  if (box.value) show();
+}
+
+function create(tag, properties, ...children) {
+  const made = Object.assign(document.createElement(tag), properties);
+  made.append(...children);
+  return made;
+}
+
+function pageResult(page) {
+  const places = page.sections.slice(0, SECTIONS_PER_RESULT).map((section) => {
+    const heading = section.title === page.title ? "" : create("a", { href: `${page.url}#${section.id}` }, section.title);
+    const pieces = excerpt(section).map((piece, at) => (at % 2 ? create("mark", {}, piece) : piece));
+    return create("li", {}, heading, create("p", {}, ...pieces));
+  });
+  const title = create("h2", {}, create("a", { href: page.url }, page.title));
+  return create("div", { className: "tk-result" }, title, create("ul", {}, ...places));
+}
+
+async function offerSearch(box) {
+  const [index, errorPage] = await Promise.all([fetch("search.json"), fetch("errors.html")]);
+  const pages = await index.json();
+  const errors = new DOMParser().parseFromString(await errorPage.text(), "text/html");
+  for (const link of errors.querySelectorAll(".headerlink")) link.remove();
+  element("tk-unavailable").hidden = true;
+
+  function show() {
+    const query = box.value;
+    const { whole, entries } = entriesFor(query, errors);
+    const found = whole ? [] : search(query, pages);
+    const results = found.length ? found.map(pageResult) : entries.map((entry) => entry.cloneNode(true));
+    element("tk-results").replaceChildren(...results);
+    element("tk-nothing").hidden = results.length > 0 || !query.trim();
+    history.replaceState(null, "", `?${new URLSearchParams({ q: query.slice(-LONGEST_ADDRESS) })}`);
+  }
+  box.addEventListener("input", show);
+  box.form.addEventListener("submit", (event) => event.preventDefault());
+  box.value ||= new URLSearchParams(location.search).get("q") ?? "";
+  show();
+}
+
+// File servers refuse a long address, and the error stands at the end of a traceback.
+function shortenPastedQuery(form) {
+  form.addEventListener("submit", () => (form.elements.q.value = form.elements.q.value.slice(-LONGEST_ADDRESS)));
+}
+
+keepPlaceAcrossLanguages();
+shortenPastedQuery(document.querySelector(".sidebar-search-container"));
+if (element("tk-pasted")) filterErrors(element("tk-pasted"));
+if (element("tk-query")) await offerSearch(element("tk-query"));

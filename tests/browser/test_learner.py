@@ -1,0 +1,83 @@
+"""A learner's first hour, in real JupyterLab."""
+
+import os
+import re
+import urllib.error
+import urllib.request
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+
+from support.lab import Notebook, running
+from tensorkata_course.sources.catalogue import find_lesson
+
+LESSON = find_lesson("03_view")
+NEEDS_CONTIGUOUS = """def view_strides(shape, strides, new_shape):
+    def row_major(shape):
+        return tuple(int(np.prod(shape[axis + 1:])) for axis in range(len(shape)))
+    return row_major(new_shape) if strides == row_major(shape) else None"""
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("learner")
+    with running(["lab", "--lang", "ja", "--dir", folder / "学習 用"], folder / "scratch") as server:
+        yield server
+
+
+def keep(page, name):
+    """Set SCREENSHOTS to a folder to look at what these tests see."""
+    if folder := os.environ.get("SCREENSHOTS"):
+        page.screenshot(path=Path(folder) / f"{name}.png")
+
+
+def test_the_server_wants_its_token(server):
+    direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+    with pytest.raises(urllib.error.HTTPError, match="403"):
+        direct.open(f"{server.url}/api/contents")
+
+
+def test_from_the_start_page_through_a_wrong_answer_to_a_pass(server, page):
+    page.goto(server.address())
+    expect(page.locator("#jp-MainMenu")).to_contain_text("ファイル")
+    expect(page.locator("#jp-MainMenu")).not_to_contain_text("Nbgrader")
+    link = page.get_by_role("cell").get_by_role("link", name=LESSON.title("ja"))
+    expect(link).to_be_visible()
+    keep(page, "start")
+    link.click()
+    notebook = Notebook(page)
+    notebook.run("setup")
+    expect(notebook.run("view_strides-check").locator(".tensorkata-hint")).to_contain_text("view_strides")
+    notebook.run("view_strides")
+    expect(notebook.run("view_strides-check").locator(".tensorkata-not_attempted")).to_be_visible()
+
+    notebook.type("view_strides", NEEDS_CONTIGUOUS)
+    notebook.run("view_strides")
+    output = notebook.run("view_strides-check")
+    diagnosis = LESSON.text("view_strides.mistake.needs_row_major", "ja").partition("。")[0]
+    expect(output.locator(".tensorkata-failed")).to_contain_text(diagnosis)
+    expect(output).not_to_contain_text(re.compile("Traceback|tensorkata_course"))
+    expect(output.locator('[data-mime-type="application/vnd.jupyter.stderr"]')).to_be_hidden()
+    keep(page, "diagnosis")
+
+    notebook.type("view_strides", "def view_strides(shape, strides, new_shape):\n    while True:\n        print(shape)")
+    notebook.run("view_strides")
+    expect(notebook.run("view_strides-check").locator(".tensorkata-failed")).to_contain_text("停止しました")
+
+    notebook.type("view_strides", LESSON.cell("view_strides").solved)
+    notebook.run("view_strides")
+    expect(notebook.run("view_strides-check").locator(".tensorkata-passed")).to_be_visible()
+    keep(page, "passed")
+
+    page.goto(server.address("lab/tree/00_start.md") + "&reset")
+    expect(page.get_by_role("row").filter(has_text=LESSON.title("ja"))).to_contain_text("●○")
+
+
+def test_run_all_reaches_the_last_cell_of_an_untouched_notebook(server, page):
+    notebook = Notebook.open(page, server, "02_strides.ipynb")
+    notebook.command("notebook:run-all-cells")
+    counts = """[...window.jupyterapp.shell.currentWidget.content.model.cells]
+        .filter(cell => cell.type === "code").map(cell => cell.executionCount)"""
+    page.wait_for_function(f"{counts}.at(-1) > 20")
+    assert None not in page.evaluate(counts)

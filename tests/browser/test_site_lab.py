@@ -1,0 +1,171 @@
+"""The site's JupyterLite, in Chromium. Starting its Python is slow, so each test goes a long way."""
+
+import json
+from unittest import mock
+
+import pytest
+from playwright.sync_api import expect
+
+from support.command import tensorkata
+from support.lab import Notebook
+from support.peers import needs
+from support.site import WHOLE, broken_links, build, serving, watch_requests
+from tensorkata_course.build.notebooks import render_notebook
+from tensorkata_course.sources.catalogue import built_in_lessons, find_lesson
+
+needs("jupyterlite_pyodide_kernel")
+pytestmark = pytest.mark.slow
+
+LESSON = find_lesson("03_view")
+HEAD = "def view_strides(shape, strides, new_shape):\n"
+NEEDS_CONTIGUOUS = f"""{HEAD}    def row_major(shape):
+        return tuple(int(np.prod(shape[axis + 1:])) for axis in range(len(shape)))
+    return row_major(new_shape) if strides == row_major(shape) else None"""
+EXECUTE = """async code => {
+    const kernel = window.jupyterapp.shell.currentWidget.sessionContext.session.kernel;
+    const future = kernel.requestExecute({ code, stop_on_error: false });
+    const outputs = [];
+    future.onIOPub = message => { outputs.push({ type: message.header.msg_type, ...message.content }); };
+    await Promise.race([future.done, new Promise((_, fail) => setTimeout(fail, 120000, `no end to: ${code}`))]);
+    return outputs;
+}"""
+
+
+@pytest.fixture(scope="module")
+def distribution(tmp_path_factory):
+    from support.pyodide import assemble
+
+    return assemble(tmp_path_factory.mktemp("pyodide"))
+
+
+def execute(page, code, kind):
+    """What the kernel answered, of one kind of message."""
+    return [output for output in page.evaluate(EXECUTE, code) if output["type"] == kind]
+
+
+def attempt(notebook, source):
+    notebook.type("view_strides", source)
+    notebook.run("view_strides")
+    return notebook.run("view_strides-check")
+
+
+def test_from_a_japanese_search_to_a_russian_notebook_handed_in(distribution, page, tmp_path):
+    arguments = ["site", "out", "--lessons=2,3", "--lang=ja", "--lang=ru", "--pyodide", distribution]
+    with serving(build(arguments, tmp_path)) as site:
+        strays = watch_requests(page.context, site)
+        page.goto(site + "ja/index.html")
+        page.get_by_placeholder("検索").fill("ビュー")
+        page.keyboard.press("Enter")
+        page.locator(".tk-result h2 a").first.click()
+        page.get_by_role("link", name="Русский").click()
+        page.get_by_role("link", name="Открыть в браузере").click()
+        notebook = Notebook(page)
+        expect(page.locator("#jp-MainMenu")).to_contain_text("Файл")
+
+        fail_and_mend(notebook)
+        explore_and_explain(notebook)
+        survive_runaways(notebook)
+        notebook = survive_a_reload(notebook)
+        hand_in(notebook, tmp_path / "handed in.ipynb")
+        assert strays == []
+
+
+def fail_and_mend(notebook):
+    notebook.run("setup")
+    diagnosis = LESSON.text("view_strides.mistake.needs_row_major", "ru").partition(".")[0]
+    expect(attempt(notebook, NEEDS_CONTIGUOUS).locator(".tensorkata-failed")).to_contain_text(diagnosis)
+    (hint,) = execute(notebook.page, 'hint("view_strides")', "display_data")
+    assert "подсказка 1 из 3" in hint["data"]["text/plain"]
+    endless = attempt(notebook, HEAD + "    while True:\n        pass")
+    expect(endless.locator(".tensorkata-failed")).to_contain_text("пришлось остановить")
+    expect(attempt(notebook, LESSON.cell("view_strides").solved).locator(".tensorkata-passed")).to_be_visible()
+
+
+def explore_and_explain(notebook):
+    notebook.run("flat-works")
+    expect(notebook.run("explain-view")).to_contain_text("понадобились бы два страйда")
+    notebook.run("counterexample")
+    explorer = notebook.run("explore-view").locator(".tkx-explorer")
+    explorer.get_by_label("Новая форма").fill("3, 4")
+    explorer.get_by_label("Новая форма").press("Enter")
+    expect(explorer.locator("text.bad")).to_have_text("✗ -5")
+
+
+def survive_runaways(notebook):
+    page = notebook.page
+    page.evaluate(EXECUTE, "from tensorkata_course.site import runaway; runaway.LOOP_SECONDS = 1")
+    for source, answer in {
+        "while True: pass": "цикл около строки 1",
+        "runaway.LOOP_SECONDS = 20\nwhile True: print(1)": "печатала без конца",
+    }.items():
+        notebook.type("many-views", source)
+        expect(notebook.run("many-views")).to_contain_text(answer)
+    (error,) = execute(page, "def down(n): return list(map(down, [n]))\ndown(0)", "error")
+    assert "RecursionError" in error["ename"]
+    deep_graph = "y = x = tk.tensor(1.0, requires_grad=True)\nfor _ in range(9000): y = -y\ndel y; -x; -x"
+    assert execute(page, deep_graph, "error") == []
+
+    notebook.type("many-views", "import itertools; sum(itertools.count())")
+    page.keyboard.press("Shift+Enter")
+    expect(notebook.cell("many-views").locator(".jp-InputPrompt")).to_have_text("[*]:")
+    page.locator('.jp-NotebookPanel-toolbar [data-jp-item-name="restart"]').click()
+    page.locator(".jp-Dialog .jp-mod-accept").click()
+    page.wait_for_function("window.jupyterapp.shell.currentWidget.sessionContext.session?.kernel?.status !== 'busy'")
+    Notebook(page).run("setup")
+    expect(notebook.run("flat-works")).to_contain_text("страйды")
+
+
+def survive_a_reload(notebook):
+    page = notebook.page
+    notebook.type("predict_view_order", "predict_view_order = 'only autosaved'")
+    page.wait_for_function("!window.jupyterapp.shell.currentWidget.context.model.dirty")
+    page.reload()
+    notebook = Notebook(page)
+    expect(notebook.cell("predict_view_order")).to_contain_text("only autosaved")
+    return notebook
+
+
+def hand_in(notebook, path):
+    notebook.type("channels_first", LESSON.cell("channels_first").solved)
+    with notebook.page.expect_download() as download:
+        notebook.page.get_by_role("button", name="Скачать").click()
+    download.value.save_as(path)
+    graded = json.loads(tensorkata("check", "--json", path).out)
+    passed = {exercise["id"] for exercise in graded["exercises"] if exercise["status"] == "passed"}
+    assert passed == {"view_strides", "channels_first"}
+
+
+def test_the_whole_site_runs_every_solution(distribution, page, tmp_path):
+    with serving(distribution) as mirror, mock.patch("tensorkata_course.site.lab.PYODIDE_CDN_URL", mirror):
+        out = build(WHOLE, tmp_path)
+    assert broken_links(out) == []
+    with serving(out) as site:
+        strays = watch_requests(page.context, site)
+        page.set_viewport_size({"width": 375, "height": 740})
+        page.goto(site)
+        page.get_by_role("link", name="Open in browser").click()
+        Notebook(page)
+        expect(page.locator("#filebrowser")).to_be_hidden()
+        expect(page.locator(".jp-MarkdownOutput h1")).to_be_in_viewport()
+        (bits,) = execute(page, "import numpy; numpy.iinfo(numpy.arange(1).dtype).bits", "execute_result")
+        assert bits["data"]["text/plain"] == "32"
+        for lesson in built_in_lessons().values():
+            handed_out = json.loads((out / "lite" / "files" / "en" / f"{lesson.name}.ipynb").read_bytes())
+            assert handed_out["metadata"] == render_notebook(lesson, "en")["metadata"]
+            assert passed_checks(page, lesson) == [f"{name}-check" for name in lesson.exercise_ids]
+        assert strays == []
+
+
+def passed_checks(page, lesson):
+    """Run a solved notebook, in which only the cells that are meant to may raise."""
+    page.evaluate(EXECUTE, "%reset -f")
+    meant_to_raise = {cell.id for cell in lesson.cells if cell.kind == "error"}
+    passed = []
+    for cell in render_notebook(lesson, "en", "solution")["cells"]:
+        if cell["cell_type"] == "code":
+            outputs = page.evaluate(EXECUTE, cell["source"])
+            errors = [output["evalue"] for output in outputs if output["type"] == "error"]
+            assert bool(errors) == (cell["id"] in meant_to_raise), (lesson.name, cell["id"], errors)
+            if any("tensorkata-passed" in output.get("data", {}).get("text/html", "") for output in outputs):
+                passed.append(cell["id"])
+    return passed

@@ -1,0 +1,118 @@
+"""A reader of the static pages, in Chromium."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from support.peers import needs
+from support.site import build, serving, watch_requests
+from tensorkata_course.explorers.known_errors import known_errors
+
+needs("furo")
+TRACEBACK = """Traceback (most recent call last):
+  File "<b>train</b>.py", line 7, in <module>
+\x1b[31mRuntimeError\x1b[0m: THE SIZE OF TENSOR A (128) must match the size of
+    tensor b (10) at non-singleton dimension 11"""
+
+
+@pytest.fixture(scope="module")
+def served(tmp_path_factory):
+    with serving(build(["site", "out", "--no-lab", "--lessons=2,5,10"], tmp_path_factory.mktemp("site"))) as site:
+        yield site
+
+
+@pytest.fixture
+def site(served, page):
+    problems = watch_requests(page.context, served)
+    page.on("pageerror", lambda error: problems.append(error))
+    yield served
+    assert problems == []
+
+
+SEARCHES = {
+    "ja": {"ストライド": "02", "ｽﾄﾗｲﾄﾞとは": "02", "ブロードキャスト": "05", "転置": "02", "勾配の寄与": "10"},
+    "ru": {"страйдами": "02", "БРОДКАСТИНГУ": "05", "градиентов узла": "10", "посещенные": "10"},
+    "en": {"transposing": "02", "broadc": "05", "topological order": "10"},
+}
+
+
+@pytest.mark.parametrize("language", SEARCHES)
+def test_the_search_puts_the_right_lesson_first(site, page, language):
+    page.goto(f"{site}{language}/search.html")
+    for query, lesson in SEARCHES[language].items():
+        page.locator("#tk-query").fill("<img src=x>qqq")
+        expect(page.locator("#tk-nothing")).to_be_visible()
+        page.locator("#tk-query").fill(query)
+        assert page.locator(".tk-result h2 a").first.get_attribute("href", timeout=5000).startswith(lesson), query
+        expect(page.locator(".tk-result mark").first).to_be_visible()
+
+
+def test_a_pasted_traceback_leads_to_its_lesson(site, page):
+    page.goto(site + "ru/errors.html")
+    page.locator("#tk-pasted").fill("ZeroDivisionError: division by zero")
+    expect(page.locator("#tk-unknown")).to_be_visible()
+    page.locator("#tk-pasted").fill(TRACEBACK)
+    expect(page.locator(".tk-known-error:visible")).to_contain_text(["The size of tensor a"])
+    page.get_by_placeholder("Поиск").fill("File x, line 1 " * 9000 + TRACEBACK)
+    page.keyboard.press("Enter")
+    page.locator("#tk-results").get_by_role("link", name="Бродкастинг").click()
+    expect(page).to_have_url(site + "ru/05_broadcasting.html")
+
+
+def test_every_message_is_found_whatever_its_case_quotes_and_numbers(site, page):
+    page.goto(site + "ja/errors.html")
+    cases = [
+        (error.id, change(message.sample))
+        for error in known_errors()
+        for message in error.messages
+        for change in (
+            str,
+            str.upper,
+            lambda text: re.sub("['\"]", "’", text),
+            lambda text: re.sub("['\"`]", "", text),
+            lambda text: "SomeError: " + re.sub(r"\b\d+\b", "4096", text).replace(" ", "\n  ", 2),
+        )
+    ]
+    missed = page.evaluate(
+        """cases => cases.filter(([id, text]) => {
+            const box = document.getElementById("tk-pasted");
+            box.value = text;
+            box.dispatchEvent(new Event("input"));
+            return document.querySelector(".tk-known-error:not([hidden])")?.id !== id;
+        })""",
+        cases,
+    )
+    assert missed == []
+
+
+def test_the_language_switch_keeps_the_page_and_the_place(site, page):
+    page.goto(site + "ja/05_broadcasting.html")
+    anchor = page.locator("section.tk-task").nth(3).get_attribute("id")
+    page.locator(f"#{anchor}").evaluate("section => section.scrollIntoView({behavior: 'instant'})")
+    page.get_by_role("link", name="Русский").click()
+    expect(page).to_have_url(f"{site}ru/05_broadcasting.html#{anchor}")
+    expect(page.locator(f"#{anchor} h3")).to_be_in_viewport()
+
+
+def test_the_entrance_follows_the_browsers_language(site, browser):
+    page = browser.new_page(locale="ru-RU")
+    page.goto(site)
+    expect(page).to_have_url(site + "ru/index.html")
+    page.close()
+
+
+def test_pictures_follow_the_theme(site, page):
+    page.goto(site + "en/05_broadcasting.html")
+    for scheme, ink_is_light in [("light", False), ("dark", True)]:
+        page.emulate_media(color_scheme=scheme)
+        ink = page.locator(".tk-picture text").first.evaluate("text => getComputedStyle(text).fill")
+        paper = page.evaluate("getComputedStyle(document.body).backgroundColor")
+        assert [int(re.findall(r"\d+", colour)[0]) > 128 for colour in (ink, paper)] == [ink_is_light, not ink_is_light]
+
+
+def test_no_page_is_wider_than_a_phone(site, page):
+    page.set_viewport_size({"width": 360, "height": 740})
+    for name in ["ja/index", "ru/errors", "ru/02_strides", "ja/05_broadcasting", "en/10_backward_graphs"]:
+        page.goto(f"{site}{name}.html")
+        assert page.evaluate("document.documentElement.scrollWidth") <= 360, name

@@ -1,0 +1,71 @@
+"""Every lesson in every language, as files."""
+
+import json
+
+import pytest
+
+from support.peers import needs
+from support.site import PAGES_ALONE, Page, broken_links, build
+from tensorkata_course.build.notebooks import render_notebook
+from tensorkata_course.explorers.known_errors import known_errors
+from tensorkata_course.language import using_language
+from tensorkata_course.sources.catalogue import built_in_lessons
+
+needs("furo")
+LESSONS = list(built_in_lessons().values())
+each_language = pytest.mark.parametrize("language", ["en", "ja", "ru"])
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    return build(PAGES_ALONE, tmp_path_factory.mktemp("site"))
+
+
+def test_no_link_is_broken_and_nothing_loads_from_another_host(site):
+    assert broken_links(site) == []
+    assert not (site / "lite").exists()
+
+
+@each_language
+def test_a_page_has_its_lessons_code_and_no_line_that_only_a_solution_has(site, language):
+    index = {page["url"]: page["sections"] for page in json.loads((site / language / "search.json").read_bytes())}
+    for lesson in LESSONS:
+        text = Page(site / language / f"{lesson.name}.html").text
+        searched = " ".join(section["text"] for section in index[f"{lesson.name}.html"])
+        handed_out = {cell["id"]: cell["source"] for cell in render_notebook(lesson, language)["cells"]}
+        public = "\n".join(handed_out.values())
+        for cell in lesson.cells:
+            if cell.kind not in ("text", "question"):
+                assert handed_out[cell.id].strip() in text, (lesson.name, cell.id)
+        lines = {line.strip() for name in lesson.exercise_ids for line in lesson.cell(name).solved.splitlines()}
+        secret = [line for line in lines if len(line) > 20 and line not in public]
+        assert secret
+        assert [line for line in secret if line in text or line in searched] == [], lesson.name
+
+
+@each_language
+def test_a_page_shows_outputs_errors_and_pictures(site, language):
+    html = (site / language / "03_view.html").read_text(encoding="utf-8")
+    assert "strides of y.view(2, 3, 2): (3, 1, 6)" in html
+    assert '<pre class="tk-error">RuntimeError: view size is not compatible' in html
+    assert '<div class="tk-picture" tabindex="0"><svg' in html
+
+
+def test_sections_have_the_same_anchors_in_every_language(site):
+    def anchors(language):
+        pages = json.loads((site / language / "search.json").read_bytes())
+        return {page["url"]: [section["id"] for section in page["sections"][1:]] for page in pages}
+
+    assert anchors("en") == anchors("ja") == anchors("ru")
+
+
+@each_language
+def test_the_index_has_every_error_word_for_word(site, language):
+    page = Page(site / language / "errors.html")
+    with using_language(language):
+        for error in known_errors():
+            assert error.id in page.ids
+            assert all(message.sample in page.text for message in error.messages)
+            assert error.cause.replace("`", "") in page.text
+            assert error.fix.replace("`", "") in page.text
+    assert ("Cause:" in page.text) == (language == "en")
