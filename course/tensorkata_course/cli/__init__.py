@@ -6,10 +6,12 @@ import sys
 import typer
 
 from tensorkata_course.cli import check, learn, maintain, site, teach
+from tensorkata_course.cli.help import LearnerGroup
 from tensorkata_course.errors import UserError
 from tensorkata_course.language import _
 
 app = typer.Typer(
+    cls=LearnerGroup,
     help=_("Learn what happens inside a tensor library by building one, a small function at a time."),
     no_args_is_help=True,
     add_completion=False,

@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from tensorkata_course.cli.help import LearnerCommand
 from tensorkata_course.language import _
 
 
@@ -18,4 +19,5 @@ def check(
 
 
 def register(app: typer.Typer) -> None:
-    app.command(help=_("Check the answers in saved notebooks. Exits with 0 only if all of them pass."))(check)
+    summary = _("Check the answers in saved notebooks. Exits with 0 only if all of them pass.")
+    app.command(cls=LearnerCommand, help=summary)(check)

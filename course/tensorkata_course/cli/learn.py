@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from tensorkata_course.cli.help import LearnerCommand
 from tensorkata_course.errors import UserError
 from tensorkata_course.language import _, language_name, set_language, system_language
 from tensorkata_course.sources.catalogue import find_language
@@ -13,11 +14,13 @@ from tensorkata_course.workspace.state import Workspace, find_workspace
 
 Folder = Annotated[
     Path | None,
-    typer.Option("--dir", help=_("Your workspace. Default: tensorkata-workspace in your home folder.")),
+    typer.Option("--dir", metavar="DIR", help=_("Your workspace. Default: tensorkata-workspace in your home folder.")),
 ]
 Language = Annotated[
     str | None,
-    typer.Option("--lang", help=_("en, ja or ru. Default: the language that you used last, else the system's.")),
+    typer.Option(
+        "--lang", metavar="LANG", help=_("en, ja or ru. Default: the language that you used last, else the system's.")
+    ),
 ]
 
 
@@ -44,7 +47,7 @@ def lab(context: typer.Context, language: Language = None, folder: Folder = None
 
 def progress(language: Language = None, folder: Folder = None) -> None:
     from rich.console import Console
-    from rich.table import Table
+    from rich.table import Column, Table
 
     workspace = find_workspace(folder)
     chosen = _choose_language(workspace, language)
@@ -52,7 +55,9 @@ def progress(language: Language = None, folder: Folder = None) -> None:
         message = _("There is no workspace in {folder} yet. `tensorkata lab` makes one.")
         raise UserError(message.format(folder=workspace.folder))
     lessons = read_progress(workspace)
-    table = Table(box=None, show_header=False, pad_edge=False)
+    table = Table(
+        Column(no_wrap=True), Column(no_wrap=True), Column(overflow="fold"), box=None, show_header=False, pad_edge=False
+    )
     for item in lessons:
         table.add_row(item.bar, item.fraction, item.lesson.title(chosen))
     Console(markup=False, highlight=False).print(table)
@@ -77,8 +82,11 @@ def switch_language(
 
 def register(app: typer.Typer) -> None:
     app.command(
+        cls=LearnerCommand,
         help=_("Open the course in JupyterLab. Other options, such as --no-browser, go to JupyterLab."),
         context_settings={"allow_extra_args": True, "ignore_unknown_options": True},
     )(lab)
-    app.command(help=_("Show what is done and what comes next."))(progress)
-    app.command("language", help=_("Change a notebook's language, keeping your work."))(switch_language)
+    app.command(cls=LearnerCommand, help=_("Show what is done and what comes next."))(progress)
+    app.command("language", cls=LearnerCommand, help=_("Change a notebook's language, keeping your work."))(
+        switch_language
+    )
