@@ -20,4 +20,6 @@ def test_slips_give_the_same_exit_codes(release, tmp_path):
 def test_lessons_have_exactly_their_exercises_and_points(release, tmp_path):
     """New lessons are welcome. A new exercise in an old lesson is not: it changes a graded class's total."""
     then, now = release.recorded("lessons"), lessons.lessons(tmp_path)
-    assert {name: now.get(name) for name in then} == then
+    assert_none(losses(then, now))
+    for name in then:
+        assert now[name] == then[name]
