@@ -1,11 +1,28 @@
 import pytest
 
-from tensorkata_course import language
-from tensorkata_course.checking import api
+from support.submissions import save
+from tensorkata_course import language, learner
+from tensorkata_course.grading.batch import grade_files
+from tensorkata_course.sources.catalogue import find_lesson
 
 
 @pytest.fixture(autouse=True)
 def english_outside_any_notebook(monkeypatch):
     """Whatever the machine's language, and whatever an earlier test passed to `setup`."""
-    monkeypatch.setattr(language, "_chosen", language.ENGLISH)
-    monkeypatch.setattr(api, "_notebook", api._Notebook())
+    monkeypatch.setattr(language, "_of_notebook", language.ENGLISH)
+    monkeypatch.setattr(learner, "_notebook", learner._Notebook())
+
+
+@pytest.fixture(scope="session")
+def grade_all(tmp_path_factory):
+    """Grades notebooks, given by name, in one batch: starting the sandbox is most of a test's cost."""
+
+    def grade(notebooks, lesson="03_view", **options):
+        folder = tmp_path_factory.mktemp("batch")
+        names = {save(notebook, folder / f"{at}.ipynb"): name for at, (name, notebook) in enumerate(notebooks.items())}
+        lesson = find_lesson(lesson) if isinstance(lesson, str) else lesson
+        results = {names[result.path]: result for result in grade_files(lesson, names, **{"seed": "secret"} | options)}
+        assert results.keys() == notebooks.keys()
+        return results
+
+    return grade

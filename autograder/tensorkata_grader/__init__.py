@@ -1,6 +1,7 @@
 """Describe exercises and judge answers to them. This package knows no lesson and no human language.
 
-The names below are what a lesson's `exercises.py` and `probes.py` use. The submodules are internal.
+`__all__` is what a lesson's `exercises.py` and `probes.py` use, and is public. The course may also use the other
+names imported here, `wire`, and the `__all__` of `intake` and `sandbox`. Every other module is internal.
 """
 
 from tensorkata_grader.compare import same
@@ -9,3 +10,14 @@ from tensorkata_grader.outcome import Outcome
 from tensorkata_grader.plain import Code, Facts
 
 __all__ = ["Case", "Code", "Exercise", "Facts", "Mistake", "Outcome", "Prediction", "call", "same"]
+
+# For the course.
+from tensorkata_grader.key import Key as Key
+from tensorkata_grader.key import make_key as make_key
+from tensorkata_grader.plain import snapshot as snapshot
+from tensorkata_grader.source import show as show
+from tensorkata_grader.source import show_call as show_call
+from tensorkata_grader.verdict import Verdict as Verdict
+from tensorkata_grader.verdict import judge_answer as judge_answer
+from tensorkata_grader.watch import Stopped as Stopped
+from tensorkata_grader.watch import run_watched as run_watched

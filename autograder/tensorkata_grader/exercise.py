@@ -50,6 +50,7 @@ class Exercise:
     forbidden  "package", "package.function", "package.*.attribute", "loops" or "recursion".
     probe      names `(answer, *args, **kwargs) -> plain data` in `probes.py`, to observe more than the returned value.
     judge      names `(expected, actual, *args, **kwargs) -> bool` in `probes.py`, where several answers are right.
+    picture    names `(expected, actual, *args, **kwargs) -> picture` in `probes.py`, to draw the case that fails.
     max_steps  lines of the learner's code that one call may run, where the contract names a cost.
     mutates    whether the contract allows an answer to change its arguments.
     """
@@ -65,6 +66,7 @@ class Exercise:
     max_steps: int | None = None
     mutates: bool = False
     points: int = 2
+    picture: str | None = None
 
     @property
     def known_mistakes(self) -> dict[str, Mistake]:

@@ -7,8 +7,8 @@ from random import Random
 from tensorkata_grader.exercise import Case, Exercise, Prediction
 from tensorkata_grader.outcome import Outcome
 from tensorkata_grader.plain import snapshot
-from tensorkata_grader.show import show_call
-from tensorkata_grader.trial import Trial, consult, examine
+from tensorkata_grader.source import show_call
+from tensorkata_grader.trial import Trial, examine, run_reference
 
 Outcomes = tuple[Outcome, ...]
 
@@ -69,7 +69,7 @@ def make_key(exercise: Exercise | Prediction, *, support: str = "", stub: str = 
         max_steps=exercise.max_steps,
         mutates=exercise.mutates,
     )
-    expected = consult(trial, exercise.reference)
+    expected = run_reference(trial, exercise.reference)
     for case, outcome in zip(cases, expected, strict=False):
         if outcome.error and not outcome.refused:
             raise ValueError(f"the reference fails {show_call(exercise.id, case)}: {outcome.error}: {outcome.message}")

@@ -45,3 +45,7 @@ class Report:
     outcomes: tuple[Outcome, ...] = ()
     untouched: bool = False
     fatal: Outcome | None = None
+
+    @property
+    def found_answer(self) -> bool:
+        return self.fatal is None and not self.untouched

@@ -125,7 +125,7 @@ def examine(
     return Report(_outcomes(trial, answer, watch, on_case), untouched=is_untouched(answer, trial.id, trial.stub))
 
 
-def consult(trial: Trial, reference: Callable[..., Any]) -> tuple[Outcome, ...]:
+def run_reference(trial: Trial, reference: Callable[..., Any]) -> tuple[Outcome, ...]:
     """The reference's outcomes. It is trusted, so no rule applies."""
     return _outcomes(replace(trial, mutates=True), reference, None)
 
@@ -174,9 +174,9 @@ def _try_case(trial: Trial, case: Case, answer: Callable[..., Any], watch: Watch
     except KeyboardInterrupt:
         raise
     except BaseException as error:
-        # A probe that chokes on what was returned has found a wrong value, not an error of the learner's.
-        choked = returned and watch and _learner_place(error) is None
-        outcome = Outcome(snapshot(returned[0])) if choked else raised(error)
+        # A probe that raises on what was returned has found a wrong value, not an error of the learner's.
+        probe_raised = returned and watch and _learner_place(error) is None
+        outcome = Outcome(snapshot(returned[0])) if probe_raised else raised(error)
     if watch and watch.stopped:
         return _located(Outcome(stopped=watch.stopped, message=watch.culprit), watch.place)
     for name, argument in changeable.items():

@@ -7,6 +7,7 @@ from tensorkata_grader.compare import Difference, difference, identical, same
 from tensorkata_grader.exercise import Case
 from tensorkata_grader.key import Key, Outcomes
 from tensorkata_grader.outcome import Outcome, Report, Stop
+from tensorkata_grader.trial import examine
 
 Status = Literal["passed", "failed", "not_attempted"]
 Problem = Stop | Difference | Literal["raised", "not_refused", "wrong_error", "changed", "printed", "none"]
@@ -31,6 +32,11 @@ class Verdict:
     @property
     def score(self) -> int:
         return self.max_score if self.status == "passed" else 0
+
+
+def judge_answer(key: Key, answer: Any) -> Verdict:
+    """Try `answer` in this process."""
+    return decide(key, examine(key.trial, answer))
 
 
 def decide(key: Key, report: Report) -> Verdict:
@@ -78,7 +84,7 @@ def _problem(key: Key, at: int, actual: Outcome) -> Problem | None:
 
 
 def _ask(key: Key, function: str, at: int, *observed: Any) -> bool:
-    """Put a question to a judge or a telltale. They need not guard against odd values: choking means no."""
+    """Put a question to a judge or a telltale. They need not guard against odd values: raising means no."""
     ask, given = key.trial.helper(function), key.trial.arguments(key.trial.cases[at])
     try:
         return bool(ask(*observed, *given.args, **given.kwargs))

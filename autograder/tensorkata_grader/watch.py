@@ -27,7 +27,8 @@ class Stopped(BaseException):
         self.watch = watch
 
     def __del__(self) -> None:
-        # Python drops a trace function that raises. Being freed mid-call means that a bare `except:` swallowed us.
+        # Python removes a trace function that raises. If this exception is freed while the answer still runs, a bare
+        # `except:` has caught it, and tracing must start again.
         self.watch.resume(sys._getframe().f_back)
 
 
@@ -139,6 +140,15 @@ class Watch:
             self.place = (frame.f_code.co_filename, frame.f_lineno) if frame else None
 
 
+def run_watched(function: Callable[[], Any]) -> Any:
+    """Call a function that runs a learner's code, under no rule but that it must end. Raises `Stopped` if not."""
+    watch = Watch(Rules(()), None)
+    result = watch.run(function)
+    if watch.stopped:
+        raise Stopped(watch)
+    return result
+
+
 @lru_cache(maxsize=256)
 def _jumps_on_the_spot(code: CodeType) -> bool:
     """As `while True: pass` does, on one line. Python 3.11 reports no line for that, so its opcodes are counted."""
@@ -146,5 +156,5 @@ def _jumps_on_the_spot(code: CodeType) -> bool:
 
 
 def call_answer(answer: Callable[..., Any], args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
-    """The door into the learner's code: a forbidden function called from here was handed in as the answer itself."""
+    """Every answer is called from here. So a forbidden function with this caller was handed in as the answer."""
     return answer(*args, **kwargs)

@@ -1,4 +1,4 @@
-"""Keys, trials, reports and verdicts as JSON. Never pickle: a report comes from a process that ran a student's code."""
+"""Keys, reports and other records as JSON. Never pickle: a report comes from a process that ran a student's code."""
 
 import base64
 import json
@@ -27,6 +27,12 @@ RECORD_DEPTH = 8
 
 class WireError(ValueError):
     """The text is not what `dumps` writes for the expected type."""
+
+
+def record(kind: type[T]) -> type[T]:
+    """Let one more dataclass be written and read."""
+    RECORDS[kind.__name__] = kind
+    return kind
 
 
 def dumps(value: Any) -> str:
@@ -109,7 +115,7 @@ def _fits(value: Any, hint: Any) -> bool:
         return True
     origin, arguments = typing.get_origin(hint), typing.get_args(hint)
     if origin is None:
-        return isinstance(value, hint)
+        return isinstance(value, int | float if hint is float else hint)
     if origin is Literal:
         return isinstance(value, str) and value in arguments
     if origin in (typing.Union, types.UnionType):

@@ -2,46 +2,55 @@
 
 import sys
 from collections.abc import Callable, Sequence
-from importlib import import_module
 from typing import Any
 
 __all__ = ["backward", "broadcast", "layout", "scan", "scan_depth", "view"]
 
 
-def _load(name: str) -> Any:
-    return import_module(f"tensorkata_course.explorers.{name}")
-
-
 def layout(tensor: Any) -> Any:
     """The tensor's grid above its flat storage, as you transpose, slice, expand or unfold it."""
-    return _load("layout").LayoutExplorer(tensor)
+    from tensorkata_course.explorers.layout import LayoutExplorer
+
+    return LayoutExplorer(tensor)
 
 
 def view(tensor: Any, shape: Sequence[int] | int) -> Any:
     """The tensor's runs of memory, and whether a view of this shape exists."""
-    return _load("view").ViewExplorer(tensor, shape)
+    from tensorkata_course.explorers.view import ViewExplorer
+
+    return ViewExplorer(tensor, shape)
 
 
 def broadcast(shape_a: Any, shape_b: Any, backward: bool = False) -> Any:
     """Two shapes (or tensors) aligned from the right. With `backward`, the axes that each gradient is summed over."""
-    return _load("broadcast").BroadcastExplorer(shape_a, shape_b, backward)
+    from tensorkata_course.explorers.broadcast import BroadcastExplorer
+
+    return BroadcastExplorer(shape_a, shape_b, backward)
 
 
 def scan(fn: Callable[[Any, Any], Any], elems: Any, initializer: Any = None, reverse: bool = False) -> Any:
     """The carry, stepping along the inputs."""
-    return _load("scan").ScanExplorer(fn, elems, initializer, reverse)
+    from tensorkata_course.explorers.scan import ScanExplorer
+
+    return ScanExplorer(fn, elems, initializer, reverse)
 
 
 def scan_depth(length: int) -> Any:
     """A sequential scan beside one of logarithmic depth."""
-    return _load("scan_depth").DepthExplorer(length)
+    from tensorkata_course.explorers.scan_depth import DepthExplorer
+
+    return DepthExplorer(length)
 
 
 def backward(y: Any, walk: Callable[[Any], Any] | None = None) -> Any:
     """The backward pass from `y`, line by line: the library's own loop, or your function `walk`."""
-    return _load("backward").BackwardExplorer(y, walk, sys._getframe(1).f_locals)
+    from tensorkata_course.explorers.backward import BackwardExplorer
+
+    return BackwardExplorer(y, walk, sys._getframe(1).f_locals)
 
 
 def explain(subject: Any, other: Any = None, *, view: Sequence[int] | int | None = None) -> None:
     """Say why a view, a broadcast or a scan fails: `explain(x, view=shape)`, `explain(a, b)` or `explain(error)`."""
-    _load("explain").explain(subject, other, view)
+    from tensorkata_course.explaining.explain import explain
+
+    explain(subject, other, view)

@@ -6,6 +6,7 @@ import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import cache
 from pathlib import Path
 
@@ -14,7 +15,9 @@ ENGLISH = "en"
 COMPLETE_LANGUAGES = ("en", "ja", "ru")
 LANGUAGE_VARIABLE = "TENSORKATA_LANG"
 
-_chosen: str | None = None
+_scoped: ContextVar[str | None] = ContextVar("language", default=None)
+# A kernel serves one notebook, and its cells need not share a context.
+_of_notebook: str | None = None
 
 
 def available_languages() -> list[str]:
@@ -43,22 +46,23 @@ def system_language() -> str:
 
 
 def current_language() -> str:
-    return _chosen or system_language()
+    return _scoped.get() or _of_notebook or system_language()
 
 
-def set_language(language: str | None) -> None:
-    global _chosen
-    _chosen = language
+def set_notebook_language(language: str) -> None:
+    """For `setup` alone. Everything else says how long it needs a language, with `using_language`."""
+    global _of_notebook
+    _of_notebook = language
 
 
 @contextmanager
 def using_language(language: str) -> Iterator[None]:
-    previous = _chosen
-    set_language(language)
+    """Other threads and tasks are not affected."""
+    token = _scoped.set(language)
     try:
         yield
     finally:
-        set_language(previous)
+        _scoped.reset(token)
 
 
 @cache

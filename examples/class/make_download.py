@@ -8,7 +8,7 @@ import zipfile
 
 from sample_work import saved, work
 
-from tensorkata_course.build.notebooks import Json
+from tensorkata_course.notebook.render import Json
 
 
 def with_duplicated_cell(notebook: Json) -> Json:

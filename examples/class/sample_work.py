@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Collection
 
-from tensorkata_course.build.notebooks import Json, render_notebook
+from tensorkata_course.notebook.render import Json, render_notebook
 from tensorkata_course.sources.catalogue import find_lesson
 
 LESSON = find_lesson("03_view")

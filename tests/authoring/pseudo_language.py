@@ -18,11 +18,12 @@ from babel.messages.pofile import write_po
 from support import submissions
 from support.command import tensorkata
 from tensorkata_course import CheckFailed, check, explain, hint, setup, solution
-from tensorkata_course.build import messages, translations
-from tensorkata_course.build.notebooks import render_notebook
+from tensorkata_course.build import messages
 from tensorkata_course.checking.verdict_card import verdict_card
 from tensorkata_course.errors import UserError
 from tensorkata_course.explorers.explorer import Explorer
+from tensorkata_course.notebook.render import render_notebook
+from tensorkata_course.sources import translations
 from tensorkata_course.sources.catalogue import built_in_lessons
 from tensorkata_course.sources.folder import FolderLesson
 from tensorkata_course.sources.prose import format_blocks

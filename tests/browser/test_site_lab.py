@@ -10,7 +10,7 @@ from support.command import tensorkata
 from support.lab import Notebook
 from support.peers import needs
 from support.site import WHOLE, broken_links, build, serving, watch_requests
-from tensorkata_course.build.notebooks import render_notebook
+from tensorkata_course.notebook.render import render_notebook
 from tensorkata_course.sources.catalogue import built_in_lessons, find_lesson
 
 needs("jupyterlite_pyodide_kernel")

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from support.peers import needs
 from support.site import build, serving, watch_requests
-from tensorkata_course.explorers.known_errors import known_errors
+from tensorkata_course.explaining.known_errors import known_errors
 
 needs("furo")
 TRACEBACK = """Traceback (most recent call last):

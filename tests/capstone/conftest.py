@@ -2,8 +2,8 @@ from functools import cache
 
 import pytest
 
-from tensorkata_course.build.notebooks import notebook_text, render_notebook
 from tensorkata_course.capstone.parts import BORROWED
+from tensorkata_course.notebook.render import notebook_text, render_notebook
 from tensorkata_course.sources.catalogue import lesson_with
 
 

@@ -8,9 +8,9 @@ import pytest
 from tensorkata_course.capstone import BrokenPart, assemble, train
 from tensorkata_course.capstone.parts import BORROWED
 from tensorkata_course.errors import UserError
-from tensorkata_course.grading.blueprint import understand
-from tensorkata_course.grading.reading import read_notebook
 from tensorkata_course.language import using_language
+from tensorkata_course.notebook.read import read_notebook
+from tensorkata_course.notebook.recognise import find_work
 from tensorkata_course.sources.catalogue import lesson_with
 from tensorkata_grader import watch
 
@@ -151,7 +151,7 @@ def test_the_list_of_parts_is_in_the_learners_language(save, language, word):
 
 
 def test_grading_the_capstone_runs_neither_the_assembly_nor_the_training(save):
-    submission = understand(lesson_with("rnn_step"), read_notebook(save("rnn_step", audience="solution")))
+    submission = find_work(lesson_with("rnn_step"), read_notebook(save("rnn_step", audience="solution")))
     programs = [program for found in submission.work.values() for program in found]
     assert {"scan", "zip"} <= {name for program in programs for name in program.called}
     assert not {"assemble", "train"} & {name for program in programs for name in program.called}

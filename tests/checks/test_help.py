@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from tensorkata_course import CheckFailed, check, hint, setup, solution
-from tensorkata_course.checking.card import Card, Listing, Rows
+from tensorkata_course.card import Card, Listing, Rows
 from tensorkata_course.errors import UserError
 
 

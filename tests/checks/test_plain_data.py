@@ -14,7 +14,7 @@ from tensorkata_grader.compare import identical
 from tensorkata_grader.key import Key
 from tensorkata_grader.outcome import Report
 from tensorkata_grader.plain import snapshot
-from tensorkata_grader.show import show
+from tensorkata_grader.source import show
 from tensorkata_grader.trial import examine
 from tensorkata_grader.verdict import decide
 

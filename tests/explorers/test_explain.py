@@ -12,8 +12,8 @@ import tensorkata as tk
 from support.peers import needs
 from tensorkata_course import explain
 from tensorkata_course.errors import UserError
-from tensorkata_course.explorers.explain import broadcast_fixes, explanation_of
-from tensorkata_course.explorers.known_errors import known_errors, recognise
+from tensorkata_course.explaining.explain import broadcast_fixes, explanation_of
+from tensorkata_course.explaining.known_errors import known_errors, recognise
 from tensorkata_course.language import using_language
 from tensorkata_course.sources.catalogue import built_in_lessons
 from tensorkata_course.toolbox.layouts import small_shapes

@@ -7,7 +7,7 @@ from nbgrader.nbgraderformat import MetadataValidator
 from support import submissions as make
 from support.submissions import add, cell, delete, duplicate, not_passed, retype, solved, split, strip
 from tensorkata_course.grading.batch import grade_files
-from tensorkata_course.grading.rebuild import rebuild
+from tensorkata_course.notebook.rebuild import rebuild
 from tensorkata_course.sources.catalogue import find_lesson
 
 LESSON = find_lesson("03_view")

@@ -12,9 +12,9 @@ from distributed import Client
 
 from support.submissions import damaged, save, wrong
 from tensorkata_course.errors import UserError
-from tensorkata_course.grading import cluster
 from tensorkata_course.grading.batch import grade_files
 from tensorkata_course.sources.catalogue import find_lesson
+from tensorkata_grader.sandbox import cluster
 
 LESSON = find_lesson("03_view")
 

@@ -7,7 +7,8 @@ import pytest
 from support.submissions import add, delete, handed_out, not_passed, save, solved, strip
 from tensorkata_course.errors import UserError
 from tensorkata_course.grading.batch import Unreadable, grade_files
-from tensorkata_course.grading.reading import MAX_NOTEBOOK_MB, identify, read_notebook
+from tensorkata_course.notebook.read import MAX_NOTEBOOK_MB, read_notebook
+from tensorkata_course.notebook.recognise import identify
 from tensorkata_course.sources.catalogue import find_lesson
 
 LESSON = find_lesson("03_view")

@@ -9,10 +9,10 @@ import psutil
 import pytest
 
 from support.submissions import add, not_passed, save, solved
-from tensorkata_course.grading import blueprint
+from tensorkata_course.grading import setting
 from tensorkata_course.grading.batch import Unreadable, grade_files, isolation_notice
 from tensorkata_course.sources.catalogue import find_lesson
-from tensorkata_grader.sandbox.job import Limits
+from tensorkata_grader.sandbox import Limits
 from tensorkata_grader.sandbox.launch import SPAWN_VARIABLE
 
 LESSON = find_lesson("03_view")
@@ -109,7 +109,7 @@ def test_spawned_processes_give_the_same_grades_and_say_what_they_lack(graded, g
 @pytest.mark.parametrize("spawn", ["", "1"])
 def test_a_sandbox_that_cannot_start_gives_no_grade(grade_all, monkeypatch, spawn):
     monkeypatch.setenv(SPAWN_VARIABLE, spawn)
-    monkeypatch.setattr(blueprint, "PRELUDE", "raise OSError('out of order')")
+    monkeypatch.setattr(setting, "PRELUDE", "raise OSError('out of order')")
     result = grade_all({"solved": solved()})["solved"]
     assert isinstance(result, Unreadable)
     assert result.cause.startswith("The grader failed") and "out of order" in result.cause

@@ -8,9 +8,9 @@ from pathlib import Path
 import pytest
 
 from tensorkata_course.build.proofs import exercise_faults, verdict_on
-from tensorkata_course.build.structure import source_faults
 from tensorkata_course.checking.verdict_card import verdict_card
 from tensorkata_course.sources.catalogue import built_in_lessons
+from tensorkata_course.sources.structure import source_faults
 from tensorkata_grader import Exercise
 
 LESSONS = built_in_lessons()

@@ -6,9 +6,9 @@ import pytest
 
 from support.peers import needs
 from support.site import PAGES_ALONE, Page, broken_links, build
-from tensorkata_course.build.notebooks import render_notebook
-from tensorkata_course.explorers.known_errors import known_errors
+from tensorkata_course.explaining.known_errors import known_errors
 from tensorkata_course.language import using_language
+from tensorkata_course.notebook.render import render_notebook
 from tensorkata_course.sources.catalogue import built_in_lessons
 
 needs("furo")

@@ -3,7 +3,7 @@
 import json
 from copy import deepcopy
 
-from tensorkata_course.build.notebooks import notebook_text, render_notebook
+from tensorkata_course.notebook.render import notebook_text, render_notebook
 from tensorkata_course.sources.catalogue import find_lesson
 
 

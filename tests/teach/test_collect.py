@@ -7,7 +7,7 @@ import pytest
 
 from support.classes import LESSON, download
 from support.submissions import handed_out, solved
-from tensorkata_course.build.notebooks import notebook_text
+from tensorkata_course.notebook.render import notebook_text
 from tensorkata_course.teach import downloads
 
 ROSTER = """\

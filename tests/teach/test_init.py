@@ -8,7 +8,8 @@ import pytest
 from support.classes import LESSON, Class
 from support.command import edit, tensorkata
 from support.submissions import cell, handed_out, solved, wrong
-from tensorkata_course.grading.reading import identify, read_notebook
+from tensorkata_course.notebook.read import read_notebook
+from tensorkata_course.notebook.recognise import identify
 from tensorkata_course.sources.catalogue import find_lesson
 
 

@@ -9,7 +9,7 @@ from nbconvert.filters import markdown2html
 
 from support.classes import LESSON, QUESTION, Class, download, passes_only_public_cases, secrets_of, text_of
 from support.submissions import add, cell, handed_out, solved
-from tensorkata_course.build.notebooks import notebook_text
+from tensorkata_course.notebook.render import notebook_text
 from tensorkata_course.sources.catalogue import find_lesson
 from tensorkata_course.teach.report import histogram
 from tensorkata_course.teach.similarity import find_likenesses

@@ -12,7 +12,7 @@ from traitlets.config import Config
 
 from support.classes import LESSON, QUESTION, Class, passes_only_public_cases, secrets_of, text_of
 from support.submissions import cell, duplicate, handed_out, save, solved
-from tensorkata_course.grading.reading import read_notebook
+from tensorkata_course.notebook.read import read_notebook
 
 pytestmark = [
     pytest.mark.skipif(sys.platform == "win32", reason="nbgrader's exchange does not run on Windows"),

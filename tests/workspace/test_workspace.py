@@ -7,10 +7,11 @@ import pytest
 
 from support.command import tensorkata
 from tensorkata_course import CheckFailed, check, setup
-from tensorkata_course.build.notebooks import checksum, render_notebook
 from tensorkata_course.language import system_language
+from tensorkata_course.notebook.render import render_notebook
 from tensorkata_course.sources.catalogue import built_in_lessons, find_lesson
 from tensorkata_course.workspace import launch
+from tensorkata_grader.intake import checksum
 
 ANSWER = "def channels_first(image):\n    return image.permute(*ORDER)"
 WORDS = "見方を変えるだけです。"

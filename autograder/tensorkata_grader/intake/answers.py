@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from tensorkata_grader.intake.cells import Cell
 from tensorkata_grader.intake.programs import Line, Script
 from tensorkata_grader.outcome import Report
-from tensorkata_grader.sandbox.job import Program
+from tensorkata_grader.program import Program
 
 MAX_CANDIDATES = 5
 
@@ -14,7 +14,8 @@ MAX_CANDIDATES = 5
 class Candidate:
     """`attempt` is what to run or, where reading was enough, the report itself.
 
-    `is_real` is false of a stub, and of a statement that merely reuses the exercise's name.
+    `is_real` is false of a stub, and of a statement that merely reuses the exercise's name. `needs` are the
+    cells that its program draws on.
     """
 
     cell: Cell
@@ -22,6 +23,7 @@ class Candidate:
     is_real: bool
     shape: str = ""
     reuses_name: bool = False
+    needs: tuple[Cell, ...] = ()
 
     def rank(self, name: str) -> int:
         """Lowest for real answers, then for whatever stands in the exercise's own cell."""
@@ -42,7 +44,9 @@ def candidates(script: Script, name: str) -> list[Candidate]:
         elif cell.role == name and not cell.parsed.binds(name):
             # The answer was renamed or replaced. Running the cell says what Jupyter would have said.
             own = [line for line in script.lines if line.place == place]
-            found += [Candidate(cell, script.program(name, own, place), False)] if own and not real else []
+            if own and not real:
+                program = script.program(name, own, place)
+                found.append(Candidate(cell, program, False, needs=script.cells_of(program)))
     others = [line for line in written if line not in real][:MAX_CANDIDATES]
     found += [replace(_candidate(script, name, line, False), reuses_name=True) for line in others]
     # A stub beside other code comes first: what had to be mended may be that code.
@@ -83,6 +87,6 @@ def _candidate(script: Script, name: str, line: Line, is_real: bool) -> Candidat
         moment = len(script.cells)  # its blanks may be filled in anywhere below
     program = script.program(name, [*above, line], moment)
     ours = (script.cells[step.cell].parsed.statements[step.index].shape for step in program.steps)
-    is_as_handed_out = script.blueprint.shapes.issuperset(ours)
-    attempt = Report(untouched=True) if is_as_handed_out else program
-    return Candidate(line.cell, attempt, is_real, line.statement.shape)
+    if script.blueprint.shapes.issuperset(ours):
+        return Candidate(line.cell, Report(untouched=True), is_real, line.statement.shape)
+    return Candidate(line.cell, program, is_real, line.statement.shape, needs=script.cells_of(program))

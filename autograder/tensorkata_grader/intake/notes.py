@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-Kind = Literal[
+NoteKind = Literal[
     "stripped",
     "kernel",
     "windows_text",
@@ -31,6 +31,6 @@ Kind = Literal[
 class Note:
     """`name` is a cell's id, or whatever else the note is about. `cell` counts the submission's cells from 1."""
 
-    kind: Kind
+    kind: NoteKind
     name: str = ""
     cell: int = 0

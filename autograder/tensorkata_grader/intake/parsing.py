@@ -15,6 +15,7 @@ MAX_CELL_CHARACTERS = 100_000
 WRAPPING_MAGIC = re.compile(r"\A\s*%%(?:time|timeit|capture|prun)\b.*|^( *)%time +", re.MULTILINE)
 # IPython reads the whole cell again for each magic in it.
 MAGIC, MAX_MAGIC_WORK = re.compile(r"(?:^|=) *[%!?/,;]|\?$", re.MULTILINE), 500_000
+DEFINITION = re.compile(r"^ *(?:(?:def|class) +(\w+)|(\w+) *=(?!=))", re.MULTILINE)
 # Beside SyntaxError, what the compiler raises on NUL bytes, half a surrogate pair, or absurd nesting.
 UNPARSABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
 
@@ -28,10 +29,19 @@ class Parsed:
     error: Outcome | None = None
     had_magics: bool = False
 
+    @property
+    def calls(self) -> set[str]:
+        return {name for statement in self.statements for name in statement.names.calls}
+
     def binds(self, name: str) -> bool:
         if self.error:
-            return bool(re.search(rf"^ *((def|class) +{name}\b|{name} *=(?!=))", self.python, re.MULTILINE))
+            return name in names_defined_in(self.python)
         return any(name in statement.names.binds for statement in self.statements)
+
+
+def names_defined_in(source: str) -> set[str]:
+    """By the look of its lines alone: for code that does not compile, or is too long to be parsed."""
+    return {defined or assigned for defined, assigned in DEFINITION.findall(source)}
 
 
 @lru_cache(maxsize=512)

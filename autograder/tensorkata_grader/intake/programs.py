@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 from tensorkata_grader.intake.cells import Blueprint, Cell
 from tensorkata_grader.intake.statements import Statement
-from tensorkata_grader.sandbox.job import Program, Step
+from tensorkata_grader.program import Program, Step
 
 BUILT_IN_NAMES = frozenset(vars(builtins))
 
@@ -101,6 +101,9 @@ class Script:
             sources={line.place: line.cell.parsed.python for line in lines},
             called=tuple(sorted({called for line in lines for called in line.statement.names.calls} - {name})),
         )
+
+    def cells_of(self, program: Program) -> tuple[Cell, ...]:
+        return tuple(self.cells[place] for place in program.sources)
 
     def _after(self, definition: Line, name: str, moment: int, rivals: set[Line]) -> set[Line]:
         """What becomes of the answer itself between its definition and its check. Calling it changes nothing."""

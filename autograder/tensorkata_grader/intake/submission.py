@@ -1,17 +1,18 @@
-"""A notebook, understood: what to run for each exercise, and afterwards which answer counted."""
+"""The work in a notebook: what to run for each exercise, and afterwards which answer counted."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from tensorkata_grader import wire
 from tensorkata_grader.intake.answers import Candidate, candidates
-from tensorkata_grader.intake.cells import Blueprint, Cell, sort_out
+from tensorkata_grader.intake.cells import Blueprint, Cell
 from tensorkata_grader.intake.notes import Note
 from tensorkata_grader.intake.parsing import MAX_CELL_CHARACTERS
 from tensorkata_grader.intake.programs import Script
+from tensorkata_grader.intake.recognition import recognise_cells
 from tensorkata_grader.intake.words import written_answer
-from tensorkata_grader.sandbox.job import Program, Result, Work
+from tensorkata_grader.program import Program, Result, Work
 from tensorkata_grader.verdict import Verdict
 
 MAX_CHARACTERS = 500_000
@@ -21,7 +22,7 @@ BLOCKED = ("ImportError", "ModuleNotFoundError", "PermissionError")
 
 
 class TooMuchCode(ValueError):
-    pass
+    characters, statements = MAX_CHARACTERS, MAX_STATEMENTS
 
 
 @dataclass(frozen=True)
@@ -37,12 +38,15 @@ class Submission:
         # A longer cell is never parsed. It may be prose with a picture pasted into it.
         if sum(size for cell in cells if (size := len(cell["source"])) <= MAX_CELL_CHARACTERS) > MAX_CHARACTERS:
             raise TooMuchCode
-        self.cells = sort_out(cells, blueprint, self.notes)
+        self.cells = recognise_cells(cells, blueprint, self.notes)
         if sum(len(cell.parsed.statements) for cell in self.cells) > MAX_STATEMENTS:
             raise TooMuchCode
         self.notes += [Note("magics") for cell in self.cells if cell.cell_type == "code" and cell.parsed.had_magics]
         script = Script(self.cells, blueprint)
         self.candidates = {name: candidates(script, name) for name in blueprint.exercises}
+        self._needed = {
+            cell for found in self.candidates.values() for item in found if item.is_real for cell in item.needs
+        }
         self.written: dict[str, str | None] = {}
         self.written_in: dict[str, list[Cell]] = {}
         for name in blueprint.questions:
@@ -51,11 +55,8 @@ class Submission:
         self.notes += [Note("scratch", cell=cell.number) for cell in self.scratch]
 
     def _scratch_cells(self) -> list[Cell]:
-        """Not those that only ask for a hint or the like: that is no accident."""
-        used = {
-            self.cells[place] for programs in self.work.values() for program in programs for place in program.sources
-        }
-        used.update(candidate.cell for found in self.candidates.values() for candidate in found)
+        """Own code that no answer needs. A cell that only asks for a hint or the like is not worth a note."""
+        used = {cell for found in self.candidates.values() for item in found for cell in (item.cell, *item.needs)}
         used.update(cell for cells in self.written_in.values() for cell in cells)
         ours = {
             name for item in self.blueprint.by_id[self.blueprint.prelude].parsed.statements for name in item.names.binds
@@ -67,6 +68,10 @@ class Submission:
             if cell.parsed.error
             or any(item.names.binds or not item.names.calls & ours for item in cell.parsed.statements)
         ]
+
+    def is_replaceable(self, cell: Cell) -> bool:
+        """Whether nothing is lost with it. An older edition's code is, where an answer needs it."""
+        return cell.untouched and (cell.source.strip() in self.blueprint.wordings or cell not in self._needed)
 
     @property
     def has_exercises(self) -> bool:
@@ -84,8 +89,11 @@ class Submission:
         """The answer that counts, as far as can be told without running any."""
         return min(self.candidates[name], key=lambda candidate: candidate.rank(name))
 
-    def choose(self, name: str, results: list[Result]) -> Choice:
-        """The first candidate that answered; failing that, the failure that says most."""
+    def choose(self, name: str, results: Iterable[Result]) -> Choice:
+        """The first candidate that answered; failing that, the failure that says most.
+
+        `results` are those of `work[name]`, and are read no further than needed.
+        """
         remaining = iter(results)
         tried: list[Choice] = []
         for candidate in self.candidates[name]:

@@ -16,16 +16,12 @@ def written_answer(
     for at, cell in enumerate(cells):
         if cell.role in roles:
             near += [cell, *takewhile(lambda other: other.role is None, cells[at + 1 :])]
-    handed_out = {
-        line.strip()
-        for source, role in blueprint.wordings.items()
-        if role in roles or role in blueprint.questions
-        for line in source.splitlines()
-    } - {""}
-    placeholders = [source for source, role in blueprint.wordings.items() if role in blueprint.questions]
+    placeholders = [source for source, owners in blueprint.wordings.items() if question in owners]
+    tasks = [source for source, owners in blueprint.wordings.items() if roles[1] in owners]
+    handed_out = {line.strip() for source in tasks for line in source.splitlines()} - {""}
 
     def new_text(cell: Cell) -> str:
-        text = cell.source
+        text = "" if cell.untouched else cell.source
         if cell.role == roles[1]:
             text = "\n".join(line for line in text.splitlines() if line.strip() not in handed_out)
         for placeholder in placeholders:

@@ -17,9 +17,10 @@ from time import monotonic
 from typing import Any, BinaryIO
 
 from tensorkata_grader import wire
+from tensorkata_grader.namespace import Namespace, run_prelude
 from tensorkata_grader.outcome import Outcome, Report
-from tensorkata_grader.sandbox.job import Program, Setting
-from tensorkata_grader.sandbox.namespace import Namespace, run_prelude
+from tensorkata_grader.program import Program
+from tensorkata_grader.sandbox.job import Setting
 from tensorkata_grader.trial import Trial, examine
 
 HEARTBEAT_SECONDS = 0.05
@@ -50,16 +51,14 @@ class Examiner:
         os.environ.update(dict.fromkeys(("HOME", "USERPROFILE", "TMPDIR"), scratch))
         self._send(f"+{self._pid}")
         for request in requests:
-            name, program = json.loads(request)
-            self._answer(self.trials[name], Program.from_json(program))
+            name, program = wire.loads(request, tuple)
+            self._answer(self.trials[name], program)
 
     def _answer(self, trial: Trial, program: Program) -> None:
         random.seed(0)
         namespace = Namespace(self.prelude, program, lambda step: self._send(f"@{step.cell} {step.index}"))
-        failure = namespace.run()
+        failure = namespace.define(trial.id)
         self._send(".")
-        if trial.id not in namespace.names and failure is None:
-            failure = Outcome(error="NameError", stopped="cell_failed", message=f"name '{trial.id}' is not defined")
         if failure:
             report = Report(fatal=failure)
         else:
@@ -69,15 +68,15 @@ class Examiner:
             last = replace(last, error=None, stopped="memory")
             report = Report(fatal=last) if report.fatal else replace(report, outcomes=(*report.outcomes[:-1], last))
         facts = {
-            "answered": report.fatal is None and not report.untouched,
+            "answered": report.found_answer,
             "restored": sorted(namespace.restored),
             "missing": sorted(namespace.missing),
-            "spent": last.stopped in ("memory", "endless"),
+            "needs_restart": last.stopped in ("memory", "endless"),
         }
         try:
             text = wire.dumps(report)
         except MemoryError:
-            text, facts["spent"] = wire.dumps(Report(fatal=Outcome(stopped="memory"))), True
+            text, facts["needs_restart"] = wire.dumps(Report(fatal=Outcome(stopped="memory"))), True
         namespace.names.clear()
         self._send(f"={json.dumps(facts)}\t{text}")
 

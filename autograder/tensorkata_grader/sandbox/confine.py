@@ -36,7 +36,7 @@ def limit_resources(limits: Limits) -> None:
 
 
 def isolate(reading: list[landlock.Rule], scratch: str) -> None:
-    """Linux only. What the kernel lacks is left out, and `missing_protections` says so."""
+    """Linux only. What the kernel lacks is left out, and `missing_isolation` says so."""
     os.setsid()
     landlock.call_libc("prctl", PR_SET_PDEATHSIG, signal.SIGKILL, 0, 0, 0)
     landlock.call_libc("prctl", PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0)
@@ -45,9 +45,3 @@ def isolate(reading: list[landlock.Rule], scratch: str) -> None:
     landlock.call_libc("capset", struct.pack("Ii", CAPABILITY_VERSION, 0), bytes(24))  # graders do run as root
     if seccomp.is_available():
         seccomp.restrict()
-
-
-def missing_protections() -> list[str]:
-    return [
-        name for name, works in (("landlock", landlock.version()), ("seccomp", seccomp.is_available())) if not works
-    ]

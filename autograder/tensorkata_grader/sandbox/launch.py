@@ -17,6 +17,8 @@ from typing import IO, Any
 
 import psutil
 
+from tensorkata_grader import wire
+from tensorkata_grader.sandbox import landlock, seccomp
 from tensorkata_grader.sandbox.job import SandboxFailure, Setting
 
 SPAWN_VARIABLE = "TENSORKATA_SPAWN"
@@ -39,11 +41,17 @@ def can_fork() -> bool:
     return sys.platform == "linux" and not os.environ.get(SPAWN_VARIABLE)
 
 
+def missing_isolation() -> list[str]:
+    """Which of "landlock" and "seccomp" a child started here would go without."""
+    available = {"landlock": landlock.version(), "seccomp": seccomp.is_available()}
+    return [name for name, works in available.items() if not (works and can_fork())]
+
+
 class Launcher:
     """Safe to share between threads. After `close`, no child is left and none can be started."""
 
     def __init__(self, setting: Setting) -> None:
-        self._setting = f"{setting.dumps()}\n".encode()
+        self._setting = f"{wire.dumps(setting)}\n".encode()
         self._packages = _package_folders(setting.prelude)
         self._root = tempfile.mkdtemp(prefix="tensorkata-")
         self._lock = threading.Lock()

@@ -8,8 +8,10 @@ import socket
 import sys
 import threading
 from contextlib import suppress
+from importlib import import_module
 from typing import NoReturn
 
+from tensorkata_grader import wire
 from tensorkata_grader.sandbox import confine, landlock, seccomp
 from tensorkata_grader.sandbox.child import Examiner
 from tensorkata_grader.sandbox.job import Setting
@@ -17,11 +19,12 @@ from tensorkata_grader.sandbox.job import Setting
 
 def fork_children(control_handle: str, root: str) -> NoReturn:
     """Linux: stay warm, and fork a confined child for each socket that arrives, until the grader is gone."""
-    setting = Setting.loads(sys.stdin.buffer.readline())
+    setting = wire.loads(sys.stdin.buffer.readline(), Setting)
     examiner = Examiner(setting)
     examiner.warm_up()
-    reading = landlock.reading_rules(setting.private)
-    if "seccomp" not in confine.missing_protections():
+    packages = [folder for name in setting.private_packages for folder in import_module(name).__path__]
+    reading = landlock.reading_rules([*setting.private, *packages])
+    if seccomp.is_available():
         seccomp.compiled_filter()
     gc.freeze()  # so that a child's collector does not copy every page
     control = socket.socket(fileno=int(control_handle))
@@ -38,7 +41,7 @@ def fork_children(control_handle: str, root: str) -> NoReturn:
                 os.close(handles[0])
             else:
                 control.close()
-                _be_child(examiner, setting, reading, handles[0], os.fsdecode(scratch))
+                _serve_confined(examiner, setting, reading, handles[0], os.fsdecode(scratch))
     finally:
         for pid in [*ended, *map(_kill, children.values())]:
             os.waitpid(pid, 0)
@@ -54,7 +57,7 @@ def _kill(pid: int) -> int:
     return pid
 
 
-def _be_child(
+def _serve_confined(
     examiner: Examiner, setting: Setting, reading: list[landlock.Rule], handle: int, scratch: str
 ) -> NoReturn:
     try:
@@ -81,7 +84,7 @@ def serve_alone(grader: str, scratch: str) -> NoReturn:
     threading.Thread(target=end_with, args=[psutil.Process(int(grader))], daemon=True).start()
     requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)
-    setting = Setting.loads(requests.readline())
+    setting = wire.loads(requests.readline(), Setting)
     examiner = Examiner(setting)
     confine.limit_resources(setting.limits)
     try:

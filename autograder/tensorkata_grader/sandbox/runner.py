@@ -8,7 +8,8 @@ from typing import Any
 
 from tensorkata_grader import wire
 from tensorkata_grader.outcome import Outcome, Report, Stop
-from tensorkata_grader.sandbox.job import Limits, Program, Result, Results, SandboxFailure, Setting, Step, Work
+from tensorkata_grader.program import Program, Result, Results, Step, Work
+from tensorkata_grader.sandbox.job import Limits, SandboxFailure, Setting
 from tensorkata_grader.sandbox.launch import Child, Launcher
 from tensorkata_grader.sandbox.watchdog import Watchdog
 
@@ -53,13 +54,13 @@ class _Session(ExitStack):
         super().__init__()
         self._launcher, self._limits = launcher, limits
         self._running: tuple[Child, Watchdog] | None = None
-        self._deadly: set[tuple[int, int]] = set()
+        self._fatal_steps: set[tuple[int, int]] = set()
 
     def attempt(self, name: str, program: Program) -> Result:
         crashed_before = False
         while True:
             steps = tuple(
-                step for step in program.steps if step.required or (step.cell, step.index) not in self._deadly
+                step for step in program.steps if step.required or (step.cell, step.index) not in self._fatal_steps
             )
             skipped = tuple(sorted({step.cell for step in set(program.steps) - set(steps)}))
             was_fresh = self._running is None
@@ -70,8 +71,8 @@ class _Session(ExitStack):
                 # A crash may come from outside, and an earlier answer may have left a thread or a full memory behind.
                 if (death.reason is None and not crashed_before) or (death.reason == "memory" and not was_fresh):
                     crashed_before = True
-                elif death.step and not death.step.required and len(self._deadly) < MAX_SKIPPED_STEPS:
-                    self._deadly.add((death.step.cell, death.step.index))
+                elif death.step and not death.step.required and len(self._fatal_steps) < MAX_SKIPPED_STEPS:
+                    self._fatal_steps.add((death.step.cell, death.step.index))
                 else:
                     stop: Stop = (
                         "crashed" if death.reason is None else "memory" if death.reason == "memory" else "endless"
@@ -92,7 +93,7 @@ class _Session(ExitStack):
         steps = {(step.cell, step.index): step for step in program.steps}
         step = None
         with suppress(OSError, ValueError, LookupError, TypeError, RecursionError):
-            child.requests.write(f"{json.dumps([name, program.to_json()])}\n".encode())
+            child.requests.write(f"{wire.dumps((name, program))}\n".encode())
             child.requests.flush()
             while (line := child.replies.readline(self._limits.report_mb << 20)).endswith(b"\n"):
                 watchdog.next_step()
@@ -109,7 +110,7 @@ class _Session(ExitStack):
                         restored=_names(facts["restored"]),
                         missing=_names(facts["missing"]),
                     )
-                    if facts["spent"] or watchdog.reason:
+                    if facts["needs_restart"] or watchdog.reason:
                         self._stop()
                     return result
             if len(line) == self._limits.report_mb << 20:

@@ -9,12 +9,12 @@ import psutil
 from tensorkata_grader.sandbox.job import Limits
 from tensorkata_grader.sandbox.launch import Child
 
-LOOK_SECONDS = 0.1
+POLL_SECONDS = 0.1
 ASLEEP = (psutil.STATUS_SLEEPING, psutil.STATUS_STOPPED)
 
 
 class Watchdog:
-    """`reason` says why it ended the child, if it did. Clock time is counted in looks, so a suspend adds none."""
+    """`reason` says why it ended the child, if it did. Time is counted in polls, so a suspend adds none."""
 
     def __init__(self, child: Child, limits: Limits) -> None:
         self.reason: Literal["endless", "memory", "wall_clock"] | None = None
@@ -42,7 +42,7 @@ class Watchdog:
         limits, process = self._limits, None
         answer = step = -1
         asleep = wall = answer_start = step_start = 0.0
-        while not self._done.wait(LOOK_SECONDS):
+        while not self._done.wait(POLL_SECONDS):
             try:
                 process = process or psutil.Process(self._child.pid)
                 status, cpu, memory = process.status(), process.cpu_times(), process.memory_info().rss
@@ -50,8 +50,9 @@ class Watchdog:
                 break
             if status == psutil.STATUS_ZOMBIE:
                 break
-            asleep += LOOK_SECONDS * (status in ASLEEP)
-            spent, wall = cpu.user + cpu.system + asleep, wall + LOOK_SECONDS
+            if status in ASLEEP:
+                asleep += POLL_SECONDS
+            spent, wall = cpu.user + cpu.system + asleep, wall + POLL_SECONDS
             if answer != self._answers:
                 answer, answer_start = self._answers, spent
             if step != self._steps:

@@ -8,13 +8,13 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 from tensorkata_course.build.generate import cell_fault, executed
-from tensorkata_course.build.notebooks import Json, notebook_text, render_notebook
 from tensorkata_course.build.proofs import exercise_faults
-from tensorkata_course.build.structure import name_problem, source_faults
 from tensorkata_course.errors import UserError
 from tensorkata_course.files import write_atomically
+from tensorkata_course.notebook.render import Json, notebook_text, render_notebook
 from tensorkata_course.sources.faults import Fault, SourceError
 from tensorkata_course.sources.folder import FolderLesson
+from tensorkata_course.sources.structure import name_problem, source_faults
 
 TEMPLATE = Path(__file__).parent.parent / "template"
 TERMINAL_COLOUR = re.compile(r"(\x1b|#x1B)\[[\d;]*m")

@@ -9,7 +9,7 @@ from typing import Any
 import nbformat
 from nbclient import NotebookClient
 
-from tensorkata_course.build.notebooks import MAY_RAISE, Json
+from tensorkata_course.notebook.render import MAY_RAISE, Json
 
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 CELL_SECONDS = 600

@@ -3,18 +3,19 @@
 import os
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from itertools import product
 from pathlib import Path
 
 from tensorkata_course.build import messages
 from tensorkata_course.build.execute import CellFailed, execute
-from tensorkata_course.build.notebooks import Json, notebook_text, render_notebook
-from tensorkata_course.build.structure import source_faults
 from tensorkata_course.errors import UserError
 from tensorkata_course.files import write_atomically
 from tensorkata_course.language import ENGLISH, LOCALE_FOLDER, available_languages
+from tensorkata_course.notebook.render import Json, notebook_text, render_notebook
 from tensorkata_course.sources.catalogue import built_in_lessons
 from tensorkata_course.sources.faults import Fault, SourceError
 from tensorkata_course.sources.folder import FolderLesson
+from tensorkata_course.sources.structure import source_faults
 
 Files = Iterator[tuple[Path, bytes]]
 
@@ -40,16 +41,16 @@ def build(lessons: list[FolderLesson], languages: list[str], *, check: bool) -> 
         raise SourceError(*faults)
 
     # In this order, because each step uses the one before, and `check` can skip the slow last one.
-    changed = _settle(_catalogues(translated), check)
-    changed += _settle(_learner_notebooks(root, lessons, wanted), check)
+    changed = _write_changed(_catalogues(translated), check)
+    changed += _write_changed(_learner_notebooks(root, lessons, wanted), check)
     if everything and not languages:
         changed += _remove_strays(root, check)
     if not (check and changed):
-        changed += _settle(_solutions(root, lessons, wanted), check)
+        changed += _write_changed(_solutions(root, lessons, wanted), check)
     return changed
 
 
-def _settle(files: Files, check: bool) -> list[Path]:
+def _write_changed(files: Files, check: bool) -> list[Path]:
     changed = []
     for path, content in files:
         if not path.is_file() or path.read_bytes() != content:
@@ -73,12 +74,12 @@ def _learner_notebooks(root: Path, lessons: list[FolderLesson], languages: list[
 
 
 def _solutions(root: Path, lessons: list[FolderLesson], languages: list[str]) -> Files:
-    # Rendered first: the current language is one for all threads.
-    jobs = [(lesson, lang, render_notebook(lesson, lang, "solution")) for lesson in lessons for lang in languages]
+    def solve(lesson: FolderLesson, language: str) -> tuple[Path, bytes]:
+        notebook = executed(lesson, render_notebook(lesson, language, "solution"))
+        return root / "solutions" / language / f"{lesson.name}.ipynb", notebook_text(notebook).encode()
+
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        done = pool.map(lambda job: executed(job[0], job[2]), jobs)
-        for (lesson, language, _notebook), notebook in zip(jobs, done, strict=True):
-            yield root / "solutions" / language / f"{lesson.name}.ipynb", notebook_text(notebook).encode()
+        yield from pool.map(lambda job: solve(*job), product(lessons, languages))
 
 
 def executed(lesson: FolderLesson, notebook: Json) -> Json:

@@ -5,10 +5,11 @@ from collections import Counter
 from collections.abc import Iterator
 from textwrap import fill, indent
 
-from tensorkata_course.build import messages, translations
+from tensorkata_course.build import messages
 from tensorkata_course.errors import UserError
 from tensorkata_course.files import write_atomically
 from tensorkata_course.language import ENGLISH, LOCALE_FOLDER
+from tensorkata_course.sources import translations
 from tensorkata_course.sources.folder import FolderLesson
 
 

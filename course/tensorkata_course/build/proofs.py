@@ -4,15 +4,14 @@ import io
 from contextlib import redirect_stdout
 from typing import Any
 
-from tensorkata_course.build.structure import line_of
+from tensorkata_course.checking.picture import draw_counterexample
 from tensorkata_course.checking.verdict_card import verdict_card
+from tensorkata_course.notebook.setup_cell import setup_names
 from tensorkata_course.sources.faults import Fault
 from tensorkata_course.sources.folder import FolderLesson, fault_at
-from tensorkata_grader import Exercise
-from tensorkata_grader.trial import examine
-from tensorkata_grader.verdict import Verdict, decide
+from tensorkata_course.sources.structure import line_of
+from tensorkata_grader import Exercise, Verdict, judge_answer
 
-PRELUDE = "import numpy as np\nimport tensorkata as tk"
 # Cells that only show something are left out: they would cost time, and prove nothing about an answer.
 DEFINING = ("def ", "class ", "import ", "from ")
 
@@ -22,19 +21,17 @@ def answer_from(lesson: FolderLesson, exercise: str, source: str) -> Any:
 
     Other exercises' cells are not run, so a solution that leans on another answer fails here.
     """
-    names: dict[str, Any] = {"__name__": "__main__"}
+    names = setup_names() | {"__name__": "__main__"}
     earlier = lesson.cells[: lesson.cells.index(lesson.cell(exercise))]
     given = [cell.source for cell in earlier if cell.kind == "code" and cell.source.startswith(DEFINING)]
     with redirect_stdout(io.StringIO()):
-        exec("from tensorkata_course import explain, explore" if "expl" in "".join(given) else "", names)
-        for code in (PRELUDE, *given, source):
+        for code in (*given, source):
             exec(compile(code, f"<{exercise}>", "exec"), names)
     return names[exercise]
 
 
 def verdict_on(lesson: FolderLesson, exercise: str, answer: Any, seed: str | None = None) -> Verdict:
-    key = lesson.key(exercise, seed)
-    return decide(key, examine(key.trial, answer))
+    return judge_answer(lesson.key(exercise, seed), answer)
 
 
 def exercise_faults(lesson: FolderLesson, name: str) -> list[Fault]:
@@ -42,7 +39,7 @@ def exercise_faults(lesson: FolderLesson, name: str) -> list[Fault]:
     cells_path, exercises_path = lesson.folder / "lesson.py", lesson.folder / "exercises.py"
     try:
         key = lesson.key(name, "proof")
-        for helper in filter(None, (key.trial.probe, key.judge, *key.telltales.values())):
+        for helper in filter(None, (key.trial.probe, key.judge, lesson.picture(name), *key.telltales.values())):
             key.trial.helper(helper)
     except Exception as error:
         return [fault_at(exercises_path, error, line_of(lesson, name))]
@@ -66,12 +63,24 @@ def exercise_faults(lesson: FolderLesson, name: str) -> list[Fault]:
         if len(key.trial.cases) == key.public:
             message = f"`{name}` has no hidden cases: draw some of its cases from the generator that it is given"
             faults.append(Fault(exercises_path, line_of(lesson, name), message))
-    for mistake, answer in wrong_answers.items():
-        verdict = verdict_on(lesson, name, answer)
+    verdicts = {mistake: verdict_on(lesson, name, answer) for mistake, answer in wrong_answers.items()}
+    for mistake, verdict in verdicts.items():
         if (verdict.status, verdict.mistake) != ("failed", mistake):
             found = f"diagnosed as `{verdict.mistake}`" if verdict.status == "failed" else verdict.status
             faults.append(Fault(exercises_path, line_of(lesson, mistake), f"the mistake `{mistake}` is {found}"))
         elif verdict.problem in ("forbidden", "loops"):
             message = f"the mistake `{mistake}` does what the task forbids, so it is like every answer that does"
             faults.append(Fault(exercises_path, line_of(lesson, mistake), message))
-    return faults
+    return faults + _picture_faults(lesson, name, list(verdicts.values()))
+
+
+def _picture_faults(lesson: FolderLesson, name: str, verdicts: list[Verdict]) -> list[Fault]:
+    """A check leaves out a picture that raises, so a picture that always does would go unnoticed."""
+    failures = []
+    for verdict in verdicts if lesson.picture(name) else ():
+        try:
+            if draw_counterexample(verdict, lesson):
+                return []
+        except Exception as error:
+            failures.append(f"the picture of `{name}` draws none of its mistakes: {type(error).__name__}: {error}")
+    return [Fault(lesson.folder / "exercises.py", line_of(lesson, name), message) for message in failures[:1]]

@@ -9,8 +9,7 @@ from tensorkata_course.capstone.diagnosis import refuse_failing
 from tensorkata_course.capstone.origins import Part, borrowed, checked, from_folder, not_attempted
 from tensorkata_course.capstone.parts import BORROWED, NETWORK_PARTS, Function, Parts
 from tensorkata_course.capstone.tensors import MiniTensor, from_values
-from tensorkata_course.checking.card import SIGNS, Card, Listing, Prose, Tone
-from tensorkata_course.checking.card import Part as CardPart
+from tensorkata_course.card import SIGNS, Card, CardPart, Listing, Prose, Tone
 from tensorkata_course.errors import UserError
 from tensorkata_course.language import _, current_language
 from tensorkata_course.sources.catalogue import lesson_with, suggestion

@@ -7,7 +7,7 @@ from time import perf_counter
 from typing import Self
 from uuid import uuid4
 
-from tensorkata_course.checking.card import COLOURS, Card, Listing, Part, Picture, running_shell, show
+from tensorkata_course.card import COLOURS, Card, CardPart, Listing, Picture, running_shell, show
 from tensorkata_course.language import _, current_language
 
 WIDTH, HEIGHT = 560, 250
@@ -51,7 +51,7 @@ class LiveCurve:
         if self._shell:
             self._shell.display_pub.publish(frame, {}, transient=self._place, update=update)
 
-    def _card(self, content: Part) -> Card:
+    def _card(self, content: CardPart) -> Card:
         title = _("Training: step {number} of {total}, loss {loss:.5f}")
         title = title.format(number=len(self.losses), total=self._steps, loss=self.losses[-1])
         return Card("hint", title, [content], current_language())

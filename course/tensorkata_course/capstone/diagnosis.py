@@ -5,22 +5,18 @@ from typing import NoReturn
 
 import numpy as np
 
-from tensorkata_course.capstone.network import Arrays, Settings, Step, training_steps
+from tensorkata_course.capstone.network import Arrays, Settings, TrainingStep, training_steps
 from tensorkata_course.capstone.origins import Part, reference_for
 from tensorkata_course.capstone.parts import NETWORK_PARTS, Function, Parts
 from tensorkata_course.capstone.saved import silenced
-from tensorkata_course.checking.api import CheckFailed
-from tensorkata_course.checking.card import Card, Prose, Rows, running_shell, show
-from tensorkata_course.checking.card import Part as CardPart
+from tensorkata_course.card import Card, CardPart, Prose, Rows, running_shell, show
+from tensorkata_course.checking.announce import CheckFailed
 from tensorkata_course.checking.verdict_card import verdict_card
 from tensorkata_course.language import _, current_language
 from tensorkata_course.sources.catalogue import lesson_with
-from tensorkata_grader import same
-from tensorkata_grader.plain import snapshot
-from tensorkata_grader.rules import Rules
-from tensorkata_grader.trial import MAX_TEXT
-from tensorkata_grader.watch import Stopped, Watch
+from tensorkata_grader import Stopped, run_watched, same, snapshot
 
+MAX_ERROR_LENGTH = 600
 # Two steps, so that a part that keeps something from one call to the next is found out.
 REHEARSAL = Settings(steps=2)
 
@@ -33,7 +29,7 @@ class BrokenPart(CheckFailed):
         self.part = part
 
 
-def rehearse(functions: Mapping[str, Function]) -> list[Step]:
+def rehearse(functions: Mapping[str, Function]) -> list[TrainingStep]:
     """The first steps of training with `functions`, and the reference's for all other parts."""
     parts = Parts({name: reference_for(name) for name in NETWORK_PARTS} | dict(functions))
     with silenced(), np.errstate(all="ignore"):
@@ -44,7 +40,7 @@ def symptom(functions: Mapping[str, Function]) -> str | None:
     """What first goes wrong in a training with `functions`, if anything does."""
     expected = rehearse({})
     try:
-        steps = Watch(Rules(()), None).run(lambda: rehearse(functions))
+        steps = run_watched(lambda: rehearse(functions))
     except Stopped:
         return _("the first step never ends")
     except Exception as error:
@@ -63,7 +59,7 @@ def symptom(functions: Mapping[str, Function]) -> str | None:
 
 
 def describe(error: Exception) -> str:
-    return f"{type(error).__name__}: {error}"[:MAX_TEXT]
+    return f"{type(error).__name__}: {error}"[:MAX_ERROR_LENGTH]
 
 
 def _differing(expected: Arrays, actual: Arrays) -> str:

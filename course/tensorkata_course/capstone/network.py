@@ -29,7 +29,7 @@ class Settings:
 
 
 @dataclass(frozen=True)
-class Step:
+class TrainingStep:
     """The loss and the gradients that one step found, and the weights that it left."""
 
     loss: float
@@ -78,7 +78,7 @@ def draw_sums(random: Random) -> list[tuple[int, int]]:
     return [(int(top * random.random()), int(top * random.random())) for _sum in range(BATCH)]
 
 
-def training_steps(parts: Parts, settings: Settings) -> Iterator[Step]:
+def training_steps(parts: Parts, settings: Settings) -> Iterator[TrainingStep]:
     random = Random(settings.seed)
     weights = first_weights(random)
     velocity = {name: np.zeros(array.shape) for name, array in weights.items()}
@@ -89,7 +89,7 @@ def training_steps(parts: Parts, settings: Settings) -> Iterator[Step]:
         grads = {name: _gradient(name, leaf) for name, leaf in leaves.items()}
         clipped = parts.call("clip_gradients", grads, settings.limit)
         weights, velocity = parts.call("descend", weights, velocity, clipped, settings.rate, settings.momentum)
-        yield Step(loss.item(), grads, weights)
+        yield TrainingStep(loss.item(), grads, weights)
 
 
 def _gradient(name: str, leaf: MiniTensor) -> Array:

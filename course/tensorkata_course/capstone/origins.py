@@ -6,16 +6,14 @@ from pathlib import Path
 from typing import Any, cast
 
 from tensorkata_course.capstone.parts import BORROWED, Function
-from tensorkata_course.capstone.saved import SavedNotebook
+from tensorkata_course.capstone.saved import saved_answer
 from tensorkata_course.errors import UserError
-from tensorkata_course.grading.reading import UnreadableNotebook
 from tensorkata_course.language import _
+from tensorkata_course.notebook.read import UnreadableNotebook, read_notebook
+from tensorkata_course.notebook.recognise import find_work
 from tensorkata_course.sources.catalogue import lesson_with
 from tensorkata_course.sources.folder import FolderLesson
-from tensorkata_grader import Exercise
-from tensorkata_grader.outcome import Report
-from tensorkata_grader.trial import examine
-from tensorkata_grader.verdict import Verdict, decide
+from tensorkata_grader import Exercise, Verdict, judge_answer
 
 
 @dataclass(frozen=True)
@@ -45,9 +43,11 @@ def not_attempted(name: str) -> Part:
     return borrowed(name, _("not attempted yet"))
 
 
-def checked(name: str, answer: Any, file: str = "") -> Part:
-    key = lesson_with(name).key(name)
-    verdict = decide(key, answer if isinstance(answer, Report) else examine(key.trial, answer))
+def checked(name: str, answer: Any) -> Part:
+    return _own_if_attempted(name, answer, judge_answer(lesson_with(name).key(name), answer))
+
+
+def _own_if_attempted(name: str, answer: Any, verdict: Verdict, file: str = "") -> Part:
     return not_attempted(name) if verdict.status == "not_attempted" else Part(name, answer, verdict, file=file)
 
 
@@ -58,10 +58,10 @@ def from_folder(folder: Path, names: Sequence[str]) -> Iterator[Part]:
     for lesson, its_names in by_lesson.items():
         path = folder / f"{lesson.name}.ipynb"
         try:
-            notebook = SavedNotebook(path, lesson)
+            work = find_work(lesson, read_notebook(path))
         except UserError as error:
             cause = error.cause if isinstance(error, UnreadableNotebook) else str(error)
             reason = cause if path.exists() else _("the notebook is not in this folder")
             yield from (borrowed(name, reason) for name in its_names)
         else:
-            yield from (checked(name, notebook.answer(name), path.name) for name in its_names)
+            yield from (_own_if_attempted(name, *saved_answer(work, lesson.key(name)), path.name) for name in its_names)

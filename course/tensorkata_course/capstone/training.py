@@ -7,7 +7,7 @@ from numbers import Real
 from tensorkata_course.capstone.assembly import Library
 from tensorkata_course.capstone.curve import LiveCurve
 from tensorkata_course.capstone.diagnosis import blame, describe, refuse_broken
-from tensorkata_course.capstone.network import Network, Settings, Step, training_steps
+from tensorkata_course.capstone.network import Network, Settings, TrainingStep, training_steps
 from tensorkata_course.capstone.parts import Parts
 from tensorkata_course.capstone.saved import silenced
 from tensorkata_course.errors import UserError
@@ -52,7 +52,7 @@ def _valid(settings: Settings) -> Settings:
     return settings
 
 
-def _steps(library: Library, parts: Parts, settings: Settings) -> Iterator[Step]:
+def _steps(library: Library, parts: Parts, settings: Settings) -> Iterator[TrainingStep]:
     run = training_steps(parts, settings)
     for number in range(1, settings.steps + 1):
         try:

@@ -1,1 +1,1 @@
-"""`check`, `hint` and `solution`, and the cards that they show."""
+"""Show a verdict: its words, its picture, and the exception that a failed check raises."""

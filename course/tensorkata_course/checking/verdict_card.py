@@ -4,12 +4,10 @@ from typing import Any
 
 import numpy as np
 
-from tensorkata_course.checking.card import Card, Part, Prose, Rows
+from tensorkata_course.card import Card, CardPart, Prose, Rows
 from tensorkata_course.language import _, current_language, ngettext
 from tensorkata_course.sources.lesson import Lesson
-from tensorkata_grader import Facts, Outcome, same
-from tensorkata_grader.show import show, show_call
-from tensorkata_grader.verdict import Verdict
+from tensorkata_grader import Facts, Outcome, Verdict, same, show, show_call
 
 MAX_VALUE_LENGTH = 400
 
@@ -24,7 +22,7 @@ def verdict_card(verdict: Verdict, lesson: Lesson, *, offer_hint: bool = True) -
             title = _("{name}: correct")
         return Card("passed", title.format(name=name, count=verdict.tried), [], language)
 
-    parts: list[Part] = []
+    parts: list[CardPart] = []
     if verdict.status == "not_attempted":
         title = _("{name}: not attempted yet")
         if offer_hint:

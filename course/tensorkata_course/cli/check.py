@@ -13,7 +13,7 @@ def check(
     notebooks: Annotated[list[Path], typer.Argument(metavar="NOTEBOOK...")],
     as_json: Annotated[bool, typer.Option("--json", help=_("Print one line of JSON for each notebook."))] = False,
 ) -> None:
-    from tensorkata_course.grading.terminal import check_notebooks
+    from tensorkata_course.workspace.check import check_notebooks
 
     raise typer.Exit(check_notebooks(notebooks, as_json=as_json))
 

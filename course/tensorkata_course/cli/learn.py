@@ -7,7 +7,7 @@ import typer
 
 from tensorkata_course.cli.help import LearnerCommand
 from tensorkata_course.errors import UserError
-from tensorkata_course.language import _, language_name, set_language, system_language
+from tensorkata_course.language import _, language_name, system_language, using_language
 from tensorkata_course.sources.catalogue import find_language
 from tensorkata_course.workspace.progress import START_PAGE, next_step, read_progress, summary
 from tensorkata_course.workspace.state import Workspace, find_workspace
@@ -24,10 +24,10 @@ Language = Annotated[
 ]
 
 
-def _choose_language(workspace: Workspace, asked: str | None) -> str:
+def _choose_language(context: typer.Context, workspace: Workspace, asked: str | None) -> str:
     saved = workspace.language()
     language = find_language(asked) if asked is not None else saved or system_language()
-    set_language(language)
+    context.with_resource(using_language(language))
     return language
 
 
@@ -36,7 +36,7 @@ def lab(context: typer.Context, language: Language = None, folder: Folder = None
     from tensorkata_course.workspace.refresh import refresh_workspace
 
     workspace = find_workspace(folder)
-    chosen = _choose_language(workspace, language)
+    chosen = _choose_language(context, workspace, language)
     if workspace.folder.exists() and not workspace.folder.is_dir():
         raise UserError(_("{path} is a file. A workspace is a folder.").format(path=workspace.folder))
     for line in refresh_workspace(workspace, chosen):
@@ -45,12 +45,12 @@ def lab(context: typer.Context, language: Language = None, folder: Folder = None
     launch(workspace.folder, chosen, START_PAGE, context.args, with_nbgrader=False)
 
 
-def progress(language: Language = None, folder: Folder = None) -> None:
+def progress(context: typer.Context, language: Language = None, folder: Folder = None) -> None:
     from rich.console import Console
     from rich.table import Column, Table
 
     workspace = find_workspace(folder)
-    chosen = _choose_language(workspace, language)
+    chosen = _choose_language(context, workspace, language)
     if not workspace.exists():
         message = _("There is no workspace in {folder} yet. `tensorkata lab` makes one.")
         raise UserError(message.format(folder=workspace.folder))
@@ -65,13 +65,14 @@ def progress(language: Language = None, folder: Folder = None) -> None:
 
 
 def switch_language(
+    context: typer.Context,
     language: Annotated[str, typer.Argument(metavar="LANG")],
     notebook: Annotated[Path, typer.Argument(metavar="NOTEBOOK")],
 ) -> None:
     from tensorkata_course.workspace.refresh import refresh_notebook, updated_message
 
     chosen = find_language(language)
-    set_language(chosen)
+    context.with_resource(using_language(chosen))
     if backup := refresh_notebook(notebook, chosen):
         print(updated_message(notebook, backup))
     else:

@@ -80,8 +80,8 @@ def preview(
     language: Annotated[str | None, typer.Option("--lang", help="Default: the one that it is written in.")] = None,
 ) -> None:
     """Write the notebook that a learner would get, as NAME.preview.ipynb in the current folder."""
-    from tensorkata_course.build.notebooks import notebook_text, render_notebook
-    from tensorkata_course.build.structure import source_faults
+    from tensorkata_course.notebook.render import notebook_text, render_notebook
+    from tensorkata_course.sources.structure import source_faults
 
     found = find_lesson(lesson)
     chosen = find_language(language) if language else found.languages[0]
@@ -95,7 +95,8 @@ def preview(
 @translate.command("new")
 def new_language(language: Annotated[str, typer.Argument(metavar="LANG")], lessons: Lessons = None) -> None:
     """Make the files to fill in for a language: for the whole course, or for the lessons named. Keeps what is there."""
-    from tensorkata_course.build import generate, languages, translations
+    from tensorkata_course.build import generate, languages
+    from tensorkata_course.sources import translations
 
     if lessons:
         code = find_language(language)
@@ -132,7 +133,7 @@ def accept(
     blocks: Annotated[list[str] | None, typer.Argument(help="Default: the blocks never yet accepted.")] = None,
 ) -> None:
     """Record translated blocks as reviewed against today's original."""
-    from tensorkata_course.build import translations
+    from tensorkata_course.sources import translations
 
     accepted = translations.accept(find_lesson(lesson), find_language(language), blocks or [])
     print(f"Blocks accepted: {len(accepted)}")

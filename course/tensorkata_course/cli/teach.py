@@ -122,10 +122,10 @@ def collect(
     pairs = [item.rpartition("=") for item in match or []]
     if not all(sender and student for sender, _equals, student in pairs):
         raise UserError("--match takes SENDER=STUDENT, as the list of unmatched files shows it.")
-    told = {sender: student for sender, _equals, student in pairs}
+    matches = {sender: student for sender, _equals, student in pairs}
     folder = _open(course)
     with exclusively(folder.root):
-        print(collect(folder, folder.lesson(lesson), path, worksheet=worksheet, told=told, encoding=encoding))
+        print(collect(folder, folder.lesson(lesson), path, worksheet=worksheet, matches=matches, encoding=encoding))
 
 
 @teach.command()

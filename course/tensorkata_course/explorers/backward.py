@@ -7,10 +7,10 @@ from typing import Any
 from tensorkata_course.explorers.backward_model import WalkRun, agree, gradients_or_none, too_early
 from tensorkata_course.explorers.code_drawing import code_drawing, local_text, locals_drawing, stack_drawing
 from tensorkata_course.explorers.drawing import PAGE_WIDTH, Drawing, column, legend, row, titled
-from tensorkata_course.explorers.explorer import Control, Note, Scene, Stepper
+from tensorkata_course.explorers.explorer import Caption, Control, Scene, Stepper
 from tensorkata_course.explorers.graph_drawing import GraphLayout, Look, turns_text
 from tensorkata_course.explorers.graph_model import Graph, Vertex, taken_too_early
-from tensorkata_course.explorers.values import brief
+from tensorkata_course.explorers.values import brief, with_ellipsis
 from tensorkata_course.language import _
 
 MOST_LISTED = 24
@@ -39,7 +39,7 @@ class BackwardExplorer(Stepper):
 
     def controls(self) -> list[Control]:
         toggle = Control("toggle", "compare", _("Compare"), lambda on: setattr(self, "comparing", on), self.comparing)
-        return super().controls() + [toggle] * bool(self.other or self.compares_recursion)
+        return [*super().controls(), toggle] if self.other or self.compares_recursion else super().controls()
 
     def poster(self) -> Scene:
         return self.scene_at(self.last, whole=True)
@@ -70,14 +70,14 @@ class BackwardExplorer(Stepper):
         notes = self._notes_at(step)
         return Scene(_("Stepping through {name}").format(name=run.name), column(parts), self._facts(step), notes)
 
-    def _notes_at(self, step: int) -> list[Note]:
+    def _notes_at(self, step: int) -> list[Caption]:
         if step < self.last:
-            warning = [Note(_("This walk goes wrong. Step on to see where."))] * bool(self.run.faults())
-            return [Note(_("The marked line is the next to run.")), *warning]
+            warning = [Caption(_("This walk goes wrong. Step on to see where."))] if self.run.faults() else []
+            return [Caption(_("The marked line is the next to run.")), *warning]
         notes = self.run.outcome()
         if self.comparing and self.other:
             for pair in list(taken_too_early(self.other[0], self.graph).items())[:1]:
-                notes.append(Note(_("In the wrong order: {fault}").format(fault=too_early(*pair))))
+                notes.append(Caption(_("In the wrong order: {fault}").format(fault=too_early(*pair))))
         return notes
 
     def _facts(self, step: int) -> list[str]:
@@ -89,14 +89,14 @@ class BackwardExplorer(Stepper):
         final = [f"{v.name} {self.snapshots[-1].gradients[v]}" for v in vertices if v in self.snapshots[-1].gradients]
         lists = {
             _("graph"): edges,
-            _("step {step} of {last}").format(step=step, last=self.last): [line] * bool(line),
+            _("step {step} of {last}").format(step=step, last=self.last): [line] if line else [],
             _("Variables"): values,
             _("Call stack"): list(snapshot.stack),
             _("turns, by the end"): [vertex.name for vertex in run.order],
             _("gradients, by the end"): final,
         }
         return [
-            f"{name}: {'; '.join(items[:MOST_LISTED] + ['…'] * (len(items) > MOST_LISTED)) or '-'}"
+            f"{name}: {'; '.join(with_ellipsis(items[:MOST_LISTED], len(items))) or '-'}"
             for name, items in lists.items()
         ]
 
@@ -115,7 +115,7 @@ class BackwardExplorer(Stepper):
         for vertex in self.graph.vertices:
             states = (("bad", bad), ("waits", pending), ("now", pointers), ("good", order))
             style = next((style for style, members in states if vertex in members), "")
-            turn = "✗" * (vertex in bad) + turns_text(vertex, order)
+            turn = turns_text(vertex, order, vertex in bad)
             looks[vertex] = Look(
                 style, ",".join(pointers.get(vertex, [])[:3]), turn, snapshot.gradients.get(vertex, "")
             )
@@ -136,9 +136,7 @@ class BackwardExplorer(Stepper):
             grad, right = gradients.get(vertex), self.run.right_gradients.get(vertex)
             is_wrong = turns >= len(whole_order) and not isinstance(grad, dict) and not agree(grad, right)
             is_bad = vertex in early or is_wrong
-            style = "bad" if is_bad else "good" * (vertex in order)
-            looks[vertex] = Look(
-                style, "", "✗" * is_bad + turns_text(vertex, order), "" if grad is None else brief(grad, 16)
-            )
+            style = "bad" if is_bad else "good" if vertex in order else ""
+            looks[vertex] = Look(style, "", turns_text(vertex, order, is_bad), "" if grad is None else brief(grad, 16))
         title = _("A right order, for comparison") if is_right else _("A wrong order, for comparison")
         return titled(title, self.layout.draw(looks, focus))

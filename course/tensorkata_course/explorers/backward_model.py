@@ -10,7 +10,7 @@ import numpy as np
 from tensorkata.backward import backward_order, count_consumers, propagate
 from tensorkata_course.errors import UserError
 from tensorkata_course.explorers import walks
-from tensorkata_course.explorers.explorer import Note
+from tensorkata_course.explorers.explorer import Caption
 from tensorkata_course.explorers.graph_model import Graph, Vertex, hasty_order, taken_too_early
 from tensorkata_course.explorers.tracing import Snapshot, Trace, Tracer, python_function
 from tensorkata_course.explorers.values import brief
@@ -86,22 +86,23 @@ class WalkRun:
                 faults.append(_("The order holds something that is not a node of this graph."))
             return faults
         wrong = _("The gradient of `{name}` is `{got}`, but should be `{right}`.")
-        # Following every path takes nodes early and repeatedly, and can still be right.
-        return faults * bool(self.wrong_gradients) + [
+        if not self.wrong_gradients:  # following every path takes nodes early and repeatedly, and can still be right
+            return []
+        return faults + [
             wrong.format(name=v.name, got=brief(trace.gradients.get(v)), right=brief(self.right_gradients.get(v)))
             for v in self.wrong_gradients[:2]
         ]
 
-    def outcome(self) -> list[Note]:
+    def outcome(self) -> list[Caption]:
         if faults := self.faults():
-            return [Note(fault, "bad") for fault in faults]
+            return [Caption(fault, "bad") for fault in faults]
         snapshots = self.trace.snapshots
         done = _("Every node comes before its inputs.") if self.makes_order else _("Every gradient is complete.")
-        notes = [Note(done, "good")]
-        notes.append(Note(_("Most calls open at once: {count}.").format(count=max(len(s.stack) for s in snapshots))))
+        notes = [Caption(done, "good")]
+        notes.append(Caption(_("Most calls open at once: {count}.").format(count=max(len(s.stack) for s in snapshots))))
         for name in self.pending_names:
             longest = max(s.locals[name].length for s in snapshots if name in s.locals)
-            notes.append(Note(_("Most items in `{name}` at once: {count}.").format(name=name, count=longest)))
+            notes.append(Caption(_("Most items in `{name}` at once: {count}.").format(name=name, count=longest)))
         return notes
 
 

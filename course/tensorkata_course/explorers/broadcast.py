@@ -6,8 +6,8 @@ from typing import Any
 
 from tensorkata.broadcasting import broadcast_shapes, expand_strides, stretched_axes
 from tensorkata.layout import Shape, contiguous_strides, storage_index, unravel_index
-from tensorkata_course.explorers.drawing import Cell, Drawing, cell_width, column, legend, row, text_width, tint, titled
-from tensorkata_course.explorers.explorer import Control, Explorer, Note, Scene
+from tensorkata_course.explorers.drawing import Box, Drawing, cell_width, column, legend, row, text_width, tint, titled
+from tensorkata_course.explorers.explorer import Caption, Control, Explorer, Scene
 from tensorkata_course.explorers.grids import Index, grid
 from tensorkata_course.explorers.subjects import element, sizes
 from tensorkata_course.explorers.values import brief, subscript
@@ -96,16 +96,16 @@ class BroadcastExplorer(Explorer):
         return Scene(title, column(parts, gap=16), facts, notes)
 
 
-def broadcast_notes(a: Operand, b: Operand) -> list[Note]:
+def broadcast_notes(a: Operand, b: Operand) -> list[Caption]:
     common = common_shape(a.shape, b.shape)
     if common is None:
         clash = _("No broadcast: on axis {axis}, the sizes {a} and {b} differ, and neither is 1.")
         return [
-            Note(clash.format(axis=axis.number, a=axis.sizes[0], b=axis.sizes[1]), "bad")
+            Caption(clash.format(axis=axis.number, a=axis.sizes[0], b=axis.sizes[1]), "bad")
             for axis in reversed(align(a.shape, b.shape))
             if axis.common is None
         ]
-    notes = [Note(_("The result has shape {shape}.").format(shape=common), "good")]
+    notes = [Caption(_("The result has shape {shape}.").format(shape=common), "good")]
     for operand in (a, b):
         if axes := stretched_axes(operand.shape, common):
             message = ngettext(
@@ -113,19 +113,19 @@ def broadcast_notes(a: Operand, b: Operand) -> list[Note]:
                 "`{name}` gets a stride of 0 on axes {axes}, so it is read again and never copied.",
                 len(axes),
             )
-            notes.append(Note(message.format(name=operand.name, axes=_listed(axes, common))))
+            notes.append(Caption(message.format(name=operand.name, axes=_listed(axes, common))))
     return notes
 
 
-def _gradient_note(operand: Operand, common: Shape) -> Note:
+def _gradient_note(operand: Operand, common: Shape) -> Caption:
     if axes := stretched_axes(operand.shape, common):
         message = ngettext(
             "`{name}` was stretched, so its gradient is summed over axis {axes}, back to shape {shape}.",
             "`{name}` was stretched, so its gradient is summed over axes {axes}, back to shape {shape}.",
             len(axes),
         )
-        return Note(message.format(name=operand.name, axes=_listed(axes, common), shape=operand.shape))
-    return Note(_("`{name}` was not stretched, so its gradient needs no sum.").format(name=operand.name))
+        return Caption(message.format(name=operand.name, axes=_listed(axes, common), shape=operand.shape))
+    return Caption(_("`{name}` was not stretched, so its gradient needs no sum.").format(name=operand.name))
 
 
 def _listed(axes: Shape, common: Shape) -> str:
@@ -167,9 +167,9 @@ def alignment_drawing(shapes: dict[str, Shape], backward: bool = False) -> Drawi
         drawing.text(middle, 12, str(axis.number), "small mid dim")
         for line, size in enumerate(axis.sizes):
             style = "ghost" if size is None else "bad" if clashes and size != 1 else tint(line)
-            drawing.cell(x, 20 + 33 * line, width, Cell("1" if size is None else str(size), style))
-        drawing.cell(x, bottom, width, Cell("✗", "bad") if clashes else Cell(str(axis.common), "good"))
-        drawing.text(middle, bottom + 45, verdict, "small mid" + " bad bold" * clashes)
+            drawing.cell(x, 20 + 33 * line, width, Box("1" if size is None else str(size), style))
+        drawing.cell(x, bottom, width, Box("✗", "bad") if clashes else Box(str(axis.common), "good"))
+        drawing.text(middle, bottom + 45, verdict, "small mid bad bold" if clashes else "small mid")
     drawing.text(left - 10, 12, _("axis"), "small end dim")
     return drawing
 
@@ -180,7 +180,7 @@ def _text(operand: Operand, index: Index) -> str:
 
 
 def _as_stored(operand: Operand, colour: int) -> Drawing:
-    cells = grid(operand.shape, lambda index: Cell(_text(operand, index), tint(colour)), 370)
+    cells = grid(operand.shape, lambda index: Box(_text(operand, index), tint(colour)), 370)
     return titled(f"{operand.name} {operand.shape}", cells)
 
 
@@ -188,21 +188,21 @@ def _stretched_drawing(a: Operand, b: Operand, common: Shape) -> Drawing:
     def stretched(operand: Operand, colour: int) -> Drawing:
         axes = stretched_axes(operand.shape, common)
 
-        def cell(index: Index) -> Cell:
+        def cell(index: Index) -> Box:
             stored = operand.stored_index(index, common)
-            style = tint(colour) + " ghost" * any(index[axis] for axis in axes)
+            style = tint(colour) + (" ghost" if any(index[axis] for axis in axes) else "")
             tip = f"{subscript(index)}  ←  {operand.name}{subscript(stored)}"
-            return Cell(_text(operand, stored), style, operand.link(stored), tip)
+            return Box(_text(operand, stored), style, operand.link(stored), tip)
 
         return titled(f"{operand.name} {operand.shape}", grid(common, cell, 370))
 
-    def total(index: Index) -> Cell:
+    def total(index: Index) -> Box:
         in_a, in_b = a.stored_index(index, common), b.stored_index(index, common)
         x, y = element(a.source, in_a), element(b.source, in_b)
         are_numbers = isinstance(x, int | float) and isinstance(y, int | float)
         text = brief(x + y, 8) if are_numbers else f"{_text(a, in_a)}+{_text(b, in_b)}"
         tip = f"{subscript(index)}  =  a{subscript(in_a)} + b{subscript(in_b)}"
-        return Cell(text, "good", f"{Operand('r', common).link(index)} {a.link(in_a)} {b.link(in_b)}", tip)
+        return Box(text, "good", f"{Operand('r', common).link(index)} {a.link(in_a)} {b.link(in_b)}", tip)
 
     grids = row([stretched(a, 0), stretched(b, 1), titled(f"a + b {common}", grid(common, total))], gap=32)
     key = [(tint(0), _("stored")), (tint(0) + " ghost", _("the same element, read again"))]
@@ -212,20 +212,20 @@ def _stretched_drawing(a: Operand, b: Operand, common: Shape) -> Drawing:
 def _gradients_drawing(a: Operand, b: Operand, common: Shape) -> Drawing:
     """The gradient of `(a + b).sum()`: all ones, so that each sum also counts the uses of its element."""
 
-    def incoming(index: Index) -> Cell:
+    def incoming(index: Index) -> Box:
         in_a, in_b = a.stored_index(index, common), b.stored_index(index, common)
         tip = f"grad{subscript(index)}  →  a.grad{subscript(in_a)}, b.grad{subscript(in_b)}"
-        return Cell("1", "good", f"{Operand('r', common).link(index)} {a.link(in_a)} {b.link(in_b)}", tip)
+        return Box("1", "good", f"{Operand('r', common).link(index)} {a.link(in_a)} {b.link(in_b)}", tip)
 
     def summed(operand: Operand, colour: int) -> Drawing:
         axes = stretched_axes(operand.shape, common)
         uses = prod(common[axis] for axis in axes)
 
-        def cell(index: Index) -> Cell:
+        def cell(index: Index) -> Box:
             padded = (0,) * (len(common) - len(index)) + index
             key = ", ".join(":" if axis in axes else str(steps) for axis, steps in enumerate(padded)) or "()"
-            tip = f"{operand.name}.grad{subscript(index)}  =  grad[{key}]" + ".sum()" * bool(axes)
-            return Cell(str(uses), tint(colour) + " shared" * bool(axes), operand.link(index), tip)
+            tip = f"{operand.name}.grad{subscript(index)}  =  grad[{key}]" + (".sum()" if axes else "")
+            return Box(str(uses), tint(colour) + (" shared" if axes else ""), operand.link(index), tip)
 
         return titled(f"{operand.name}.grad {operand.shape}", grid(operand.shape, cell, 370))
 

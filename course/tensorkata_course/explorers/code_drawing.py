@@ -2,9 +2,9 @@
 
 from collections.abc import Container
 
-from tensorkata_course.explorers.drawing import LINE_HEIGHT, PAGE_WIDTH, Cell, Drawing, cell_width, text_width
+from tensorkata_course.explorers.drawing import LINE_HEIGHT, PAGE_WIDTH, Box, Drawing, cell_width, text_width
 from tensorkata_course.explorers.tracing import Local, Snapshot
-from tensorkata_course.explorers.values import clipped
+from tensorkata_course.explorers.values import clipped, with_ellipsis
 from tensorkata_course.language import _
 
 MOST_LINES = 20
@@ -24,11 +24,11 @@ def code_drawing(snapshot: Snapshot, failed: bool) -> Drawing:
     shown = numbers[first : first + MOST_LINES]
     width = 30 + max(text_width(clipped(line, LONGEST_LINE), "mono") for line in lines.values())
     drawing = Drawing()
-    drawing.cell(0, 0, width, Cell("", "panel"), len(shown) * LINE_HEIGHT + 10)
+    drawing.cell(0, 0, width, Box("", "panel"), len(shown) * LINE_HEIGHT + 10)
     for at, number in enumerate(shown):
         y = 5 + at * LINE_HEIGHT
         if number == snapshot.line:
-            drawing.cell(1, y, width - 2, Cell("", "bad" if failed else "band"), LINE_HEIGHT)
+            drawing.cell(1, y, width - 2, Box("", "bad" if failed else "band"), LINE_HEIGHT)
             drawing.text(6, y + 14, "✗" if failed else "▸", "bold")
         drawing.text(22, y + 14, clipped(lines[number], LONGEST_LINE), "mono")
     return drawing
@@ -37,7 +37,7 @@ def code_drawing(snapshot: Snapshot, failed: bool) -> Drawing:
 def local_text(local: Local) -> str:
     if local.items is None:
         return local.text
-    return local.text[0] + ", ".join([*local.items[:8], *["…"] * (local.length > 8)]) + local.text[1]
+    return local.text[0] + ", ".join(with_ellipsis(local.items[:8], local.length)) + local.text[1]
 
 
 def locals_drawing(
@@ -72,14 +72,14 @@ def _items_drawing(local: Local, wanted: int, is_pending: bool, room: int) -> Dr
     items = [clipped(item, (room - 48) // 8) for item in local.items or ()]
     widths = [cell_width([item], 24) + 3 for item in items]
     first = next(at for at in range(wanted + 1) if at == wanted or sum(widths[at : wanted + 1]) <= room - 32)
-    drawing, x = Drawing(), 16 * bool(first)
+    drawing, x = Drawing(), 16 if first else 0
     if first:
         drawing.text(0, 15, "…", "dim")
     for at in range(first, local.length):
         if at == len(items) or (at > wanted and x + widths[at] > room - 16):
             drawing.text(x, 15, "…", "dim")
             break
-        drawing.cell(x, 0, widths[at] - 3, Cell(items[at], "waits" * is_pending), ROW - 4)
+        drawing.cell(x, 0, widths[at] - 3, Box(items[at], "waits" if is_pending else ""), ROW - 4)
         x += widths[at]
     return drawing
 
@@ -90,5 +90,5 @@ def stack_drawing(calls: tuple[str, ...]) -> Drawing:
     shown = [*calls[:1], f"… +{left_out} …", *calls[2 - MOST_CALLS :]] if len(calls) > MOST_CALLS else list(calls)
     drawing, width = Drawing(), cell_width(shown, 150)
     for at, call in enumerate(shown):
-        drawing.cell(8 * at, at * ROW, width, Cell(call, "tint0" if at == len(shown) - 1 else ""), ROW - 3)
+        drawing.cell(8 * at, at * ROW, width, Box(call, "tint0" if at == len(shown) - 1 else ""), ROW - 3)
     return drawing

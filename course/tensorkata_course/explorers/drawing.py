@@ -83,7 +83,7 @@ def safe(text: str) -> str:
 
 
 @dataclass(frozen=True)
-class Cell:
+class Box:
     """Pointing at a cell shows its `tip`, and lights up every cell that has one of the same `links`."""
 
     text: str
@@ -108,9 +108,11 @@ class Drawing:
         width = text_width(text, style)
         self.reach(x if "end" in style.split() else x + (width // 2 if "mid" in style else width), y + 5)
 
-    def cell(self, x: int, y: int, width: int, cell: Cell, height: int = CELL_HEIGHT) -> None:
+    def cell(self, x: int, y: int, width: int, cell: Box, height: int = CELL_HEIGHT) -> None:
         middle = x + width // 2
-        live = f' data-links="{cell.links}"' * bool(cell.links) + f' data-tip="{safe(cell.tip)}"' * bool(cell.tip)
+        live = "".join(
+            f' data-{name}="{safe(text)}"' for name, text in (("links", cell.links), ("tip", cell.tip)) if text
+        )
         inside = f'<text x="{middle}" y="{y + height // 2 + 5}">{safe(cell.text)}</text>' if cell.text else ""
         self.marks.append(
             f'<g{_class("cell " + cell.style)}{live}><rect x="{x}" y="{y}" width="{width}" height="{height}"/>'
@@ -206,7 +208,7 @@ def titled(title: str, drawing: Drawing) -> Drawing:
     return column([label(title, "bold"), drawing], gap=5)
 
 
-def boxed(cell: Cell, height: int = CELL_HEIGHT) -> Drawing:
+def boxed(cell: Box, height: int = CELL_HEIGHT) -> Drawing:
     drawing = Drawing()
     drawing.cell(0, 0, cell_width([cell.text]), cell, height)
     return drawing
@@ -217,7 +219,7 @@ def legend(entries: Iterable[tuple[str, str]]) -> Drawing:
     parts = []
     for style, meaning in entries:
         part = Drawing()
-        part.cell(0, 1, 20, Cell("", style), 14)
+        part.cell(0, 1, 20, Box("", style), 14)
         part.text(26, 12, meaning, "small dim")
         parts.append(part)
     return row(parts, gap=16)

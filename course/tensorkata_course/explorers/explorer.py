@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from tensorkata_course.checking.card import running_shell
+from tensorkata_course.card import running_shell
 from tensorkata_course.errors import UserError
 from tensorkata_course.explorers.drawing import Drawing, column, paragraph, safe
 from tensorkata_course.language import _, current_language, using_language
@@ -15,7 +15,7 @@ SIGNS = {"good": "✓ ", "bad": "✗ ", "plain": ""}
 
 
 @dataclass(frozen=True)
-class Note:
+class Caption:
     """A sentence under the picture. Backticks mark code; nothing else is markup."""
 
     text: str
@@ -37,7 +37,7 @@ class Scene:
     title: str
     drawing: Drawing
     facts: list[str]
-    notes: list[Note] = field(default_factory=list)
+    notes: list[Caption] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -91,7 +91,7 @@ class Explorer(ABC):
                 "language": self.language,
                 "title": scene.title,
                 "controls": [{k: v for k, v in vars(each).items() if k != "change"} for each in self.controls()],
-                "complaint": Note(self.complaint, "bad").html() if self.complaint else "",
+                "complaint": Caption(self.complaint, "bad").html() if self.complaint else "",
                 "picture": scene.drawing.svg("; ".join([scene.title, *scene.facts]), live=True),
                 "notes": "".join(note.html() for note in self._notes(scene)),
                 "invitation": _("Point at a cell, or focus the picture and use the arrow keys."),
@@ -104,13 +104,13 @@ class Explorer(ABC):
         notes = column((paragraph(str(note).replace("`", ""), width) for note in self._notes(scene)), gap=3)
         return column([scene.drawing, notes]).svg(scene.title, paper=True)
 
-    def _notes(self, scene: Scene) -> list[Note]:
+    def _notes(self, scene: Scene) -> list[Caption]:
         return scene.notes if self.with_notes else []
 
     def __repr__(self) -> str:
         with using_language(self.language):
             scene = self.scene()
-        complaints = [Note(self.complaint, "bad")] if self.complaint else []
+        complaints = [Caption(self.complaint, "bad")] if self.complaint else []
         return "\n  ".join(map(str, [scene.title, *scene.facts, *self._notes(scene), *complaints]))
 
     def _repr_mimebundle_(self, **_options: Any) -> dict[str, Any]:

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 from itertools import pairwise
 
-from tensorkata_course.explorers.drawing import CELL_HEIGHT, PAGE_WIDTH, Cell, Drawing, cell_width, text_width
+from tensorkata_course.explorers.drawing import CELL_HEIGHT, PAGE_WIDTH, Box, Drawing, cell_width, text_width
 from tensorkata_course.explorers.graph_model import Graph, Vertex
 
 GAP = 24
@@ -25,9 +25,10 @@ class Look:
     gradient: str = ""
 
 
-def turns_text(vertex: Vertex, order: list[Vertex]) -> str:
+def turns_text(vertex: Vertex, order: list[Vertex], is_bad: bool) -> str:
     turns = [str(number) for number, taken in enumerate(order, 1) if taken is vertex]
-    return "#" * bool(turns) + ",".join(turns[:3]) + "…" * (len(turns) > 3)
+    text = "#" + ",".join(turns[:3]) + ("…" if len(turns) > 3 else "") if turns else ""
+    return f"✗{text}" if is_bad else text
 
 
 class GraphLayout:
@@ -54,7 +55,8 @@ class GraphLayout:
         for vertex, depth in self.depth.items():
             below = max(text_width(text, "small mono") for text in (vertex.detail, f"∇ {widest.get(vertex, '')}"))
             self.columns[depth] = max(self.columns[depth], self.widths[vertex], below - GAP + 8)
-        self.below = 22 + 14 * (any(vertex.detail for vertex in graph.vertices) + bool(widest))
+        lines_below = [any(vertex.detail for vertex in graph.vertices), bool(widest)].count(True)
+        self.below = 22 + 14 * lines_below
         if not graph.is_chain and sum(self.columns) + (GAP + 14) * len(self.columns) <= PAGE_WIDTH:
             self.columns = [width + 14 for width in self.columns]  # room for edges that climb
 
@@ -135,14 +137,14 @@ class GraphLayout:
 
     def _vertex(self, drawing: Drawing, vertex: Vertex, middle: int, look: Look) -> None:
         width, top = self.widths[vertex], self.y[vertex] - CELL_HEIGHT // 2
-        style = look.style + " round" * vertex.is_function
+        style = f"{look.style} round" if vertex.is_function else look.style
         tip = "   ".join(
             filter(None, (f"{vertex.name} {vertex.detail}".strip(), look.gradient and f"grad = {look.gradient}"))
         )
-        drawing.cell(middle - width // 2, top, width, Cell(vertex.name, style, tip=tip))
-        is_bad = "bad" in look.style
+        drawing.cell(middle - width // 2, top, width, Box(vertex.name, style, tip=tip))
+        bold = "bold bad" if "bad" in look.style else "bold"
         if above := "  ".join(filter(None, (look.turn, look.pointers and f"▾{look.pointers}"))):
-            drawing.text(middle, top - 6, above, "small mid mono bold" + " bad" * is_bad)
-        lines = [(vertex.detail, "dim"), (look.gradient and f"∇ {look.gradient}", "bold" + " bad" * is_bad)]
+            drawing.text(middle, top - 6, above, f"small mid mono {bold}")
+        lines = [(vertex.detail, "dim"), (look.gradient and f"∇ {look.gradient}", bold)]
         for number, (text, ink) in enumerate(line for line in lines if line[0]):
             drawing.text(middle, top + CELL_HEIGHT + 14 * (number + 1), text, f"small mid mono {ink}")

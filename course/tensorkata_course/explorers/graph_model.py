@@ -97,7 +97,7 @@ class Graph:
             if vertex.is_function:
                 vertex.name = type(item).__name__
             elif id(item) in known_as:
-                vertex.name, vertex.detail = known_as[id(item)], item.name * bool(item.inputs)
+                vertex.name, vertex.detail = known_as[id(item)], item.name if item.inputs else ""
             else:
                 vertex.name, values = own_name if isinstance(own_name, str) else f"v{values}", values + 1
             if self.has_variables and not vertex.is_function:

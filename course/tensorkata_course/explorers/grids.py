@@ -7,7 +7,7 @@ from tensorkata.layout import Shape, unravel_index
 from tensorkata_course.explorers.drawing import (
     CELL_HEIGHT,
     PAGE_WIDTH,
-    Cell,
+    Box,
     Drawing,
     cell_width,
     column,
@@ -54,7 +54,7 @@ def full_index(block: Index, row_number: int, column_number: int, rank: int) -> 
     return (*block, *(row_number, column_number)[max(0, 2 - rank) :])
 
 
-def grid(shape: Shape, cell_at: Callable[[Index], Cell], width: int = PAGE_WIDTH) -> Drawing:
+def grid(shape: Shape, cell_at: Callable[[Index], Box], width: int = PAGE_WIDTH) -> Drawing:
     """The last two axes as a table, and one such table for each index of the others."""
     if 0 in shape:
         return label(_("no elements"), "dim")
@@ -67,7 +67,7 @@ def grid(shape: Shape, cell_at: Callable[[Index], Cell], width: int = PAGE_WIDTH
         if block is not None and i is not None and j is not None
     }
     size = _width_of(cells.values())
-    pitch = CELL_HEIGHT + GAP + 16 * any(cell.under for cell in cells.values())
+    pitch = CELL_HEIGHT + GAP + (16 if any(cell.under for cell in cells.values()) else 0)
     tables = []
     for block in blocks:
         if block is None:
@@ -86,7 +86,7 @@ def grid(shape: Shape, cell_at: Callable[[Index], Cell], width: int = PAGE_WIDTH
     return row(tables, gap=16, width=width)
 
 
-def strip(cells: Sequence[Cell | None], gap: int = 0, above: int = 0) -> tuple[Drawing, list[tuple[int, int]]]:
+def strip(cells: Sequence[Box | None], gap: int = 0, above: int = 0) -> tuple[Drawing, list[tuple[int, int]]]:
     """Cells in a line that wraps, and the middle of each one's top edge. `above` leaves room for arrows."""
     size = _width_of(cell for cell in cells if cell)
     per_line = max(1, (PAGE_WIDTH + gap) // (size + gap))
@@ -103,7 +103,7 @@ def strip(cells: Sequence[Cell | None], gap: int = 0, above: int = 0) -> tuple[D
     return drawing, tops
 
 
-def _width_of(cells: Iterable[Cell]) -> int:
+def _width_of(cells: Iterable[Box]) -> int:
     widths = (
         [cell_width([cell.text]), *(text_width(line, "small") + 2 for line in cell.under.split())] for cell in cells
     )

@@ -6,12 +6,12 @@ from itertools import product
 from typing import Any
 
 from tensorkata.layout import may_overlap
-from tensorkata_course.explorers.drawing import Cell, Drawing, column, label, legend, row, text_width, tint, titled
-from tensorkata_course.explorers.explorer import Control, Explorer, Note, Scene
+from tensorkata_course.explorers.drawing import Box, Drawing, column, label, legend, row, text_width, tint, titled
+from tensorkata_course.explorers.explorer import Caption, Control, Explorer, Scene
 from tensorkata_course.explorers.expressions import evaluate
 from tensorkata_course.explorers.grids import Index, grid, strip, with_gaps
 from tensorkata_course.explorers.subjects import Strided, as_our_tensor, strided
-from tensorkata_course.explorers.values import brief, subscript
+from tensorkata_course.explorers.values import brief, subscript, with_ellipsis
 from tensorkata_course.language import _
 
 MOST_STORED = 72
@@ -60,13 +60,13 @@ class LayoutExplorer(Explorer):
         notes = []
         if len(self.history) > 1:
             if tensor.storage() is self.original.storage():
-                notes.append(Note(_("A view: the storage is that of `x`, and no element has moved.")))
+                notes.append(Caption(_("A view: the storage is that of `x`, and no element has moved.")))
             else:
-                notes.append(Note(_("A copy: this storage is new, so a write here no longer reaches `x`.")))
+                notes.append(Caption(_("A copy: this storage is new, so a write here no longer reaches `x`.")))
         if tensor.is_contiguous():
-            notes.append(Note(_("Contiguous: reading order walks through the storage one position at a time.")))
+            notes.append(Caption(_("Contiguous: reading order walks through the storage one position at a time.")))
         else:
-            notes.append(Note(_("Not contiguous: reading order does not go one position at a time.")))
+            notes.append(Caption(_("Not contiguous: reading order does not go one position at a time.")))
         return Scene(_("A tensor and its storage"), drawing, facts, notes)
 
 
@@ -94,9 +94,9 @@ def layout_drawing(
     drawn: dict[int, Index] = {}
 
     def style_of(position: int, index: Index) -> str:
-        return tint(index[-2] if len(index) > 1 else 0) + " shared" * (len(readers[position]) > 1)
+        return tint(index[-2] if len(index) > 1 else 0) + (" shared" if len(readers[position]) > 1 else "")
 
-    def element(index: Index) -> Cell:
+    def element(index: Index) -> Box:
         position = layout.position(index)
         drawn.setdefault(position, index)
         terms = [
@@ -104,15 +104,15 @@ def layout_drawing(
             *(f"{steps}×{stride}" for steps, stride in zip(index, layout.strides, strict=True)),
         ]
         tip = f"{subscript(index)}  →  {position_text(' + '.join(terms))} = {position}"
-        return Cell(value_at(position), style_of(position, index), f"p{position}", tip)
+        return Box(value_at(position), style_of(position, index), f"p{position}", tip)
 
-    def slot(position: int) -> Cell:
+    def slot(position: int) -> Box:
         indices = readers[position] or ([drawn[position]] if position in drawn else [])
-        names = ", ".join([*map(subscript, indices[:6]), *["…"] * (len(indices) > 6)])
+        names = ", ".join(with_ellipsis([*map(subscript, indices[:6])], len(indices)))
         tip = position_text(position) + ("  ←  " + (names or _("skipped")) if indices or counted else "")
-        style = style_of(position, indices[0]) if indices else "ghost" * counted
+        style = style_of(position, indices[0]) if indices else "ghost" if counted else ""
         under = f"{position}\n×{len(indices)}" if len(indices) > 1 else str(position)
-        return Cell(value_at(position), style, f"p{position}", tip, under)
+        return Box(value_at(position), style, f"p{position}", tip, under)
 
     elements = grid(layout.shape, element, width=560)
     near = [0, *sorted(drawn)[: MOST_STORED // 2], stored - 1]
@@ -139,7 +139,7 @@ def _facts_drawing(layout: Strided, before: Strided) -> Drawing:
     return drawing
 
 
-def _storage_drawing(layout: Strided, positions: list[int | None], slots: list[Cell | None]) -> Drawing:
+def _storage_drawing(layout: Strided, positions: list[int | None], slots: list[Box | None]) -> Drawing:
     """The strip, with an arc for one step along each axis."""
     tops = dict(zip(positions, strip(slots)[1], strict=True))
     start = tops.get(layout.offset) if layout.numel else None
@@ -148,7 +148,7 @@ def _storage_drawing(layout: Strided, positions: list[int | None], slots: list[C
         for axis, (size, stride) in enumerate(zip(layout.shape, layout.strides, strict=True))
         if start and size > 1 and stride and (top := tops.get(layout.offset + stride)) and top[1] == start[1] == 0
     )[:MOST_ARCS]
-    above = 16 * len(steps) + 6 * bool(steps)
+    above = 16 * len(steps) + 6 if steps else 0
     drawing = strip(slots, above=above)[0]
     if start:
         names_x = max((end for _stride, _axis, end in steps), default=0) + 14

@@ -8,7 +8,7 @@ from types import CodeType
 
 
 @dataclass(frozen=True)
-class Listing:
+class SourceLines:
     """Lines by their number in the file, and for each the line on which its statement starts."""
 
     filename: str
@@ -19,13 +19,13 @@ class Listing:
         return code.co_filename == self.filename and code.co_firstlineno in self.lines
 
 
-def listing_of(code: CodeType) -> Listing:
+def listing_of(code: CodeType) -> SourceLines:
     try:
         source, first = inspect.getsourcelines(code)
         text = textwrap.dedent("".join(source)).expandtabs(4)
         tree = ast.increment_lineno(ast.parse(text), first - 1)
     except (OSError, SyntaxError):  # typed at a bare prompt, or a lambda in the middle of an expression
-        return Listing(code.co_filename, {code.co_firstlineno: f"def {code.co_name}(…):"}, {})
+        return SourceLines(code.co_filename, {code.co_firstlineno: f"def {code.co_name}(…):"}, {})
     lines = {number: line for number, line in enumerate(text.splitlines(), first) if line.strip()[:1] not in ("", "#")}
     starts = {}
     # Outer statements come first, so the innermost one has the last word.
@@ -39,7 +39,7 @@ def listing_of(code: CodeType) -> Listing:
                 lines[node.lineno] = " " * node.col_offset + f"def {node.name}({_bare_parameters(node)}):"
             if isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant):
                 lines = {number: line for number, line in lines.items() if number not in span or number == first}
-    return Listing(code.co_filename, lines, starts)
+    return SourceLines(code.co_filename, lines, starts)
 
 
 def _bare_parameters(function: ast.FunctionDef) -> str:

@@ -4,11 +4,11 @@ from collections.abc import Callable
 from copy import copy
 from typing import Any
 
-from tensorkata_course.explorers.drawing import PAGE_WIDTH, Cell, Drawing, cell_width, column, text_width
-from tensorkata_course.explorers.explorer import Control, Note, Scene, Stepper
+from tensorkata_course.explorers.drawing import PAGE_WIDTH, Box, Drawing, cell_width, column, text_width
+from tensorkata_course.explorers.explorer import Caption, Control, Scene, Stepper
 from tensorkata_course.explorers.scan_model import ScanRun, run_scan
 from tensorkata_course.explorers.trees import structures_drawing
-from tensorkata_course.explorers.values import clipped
+from tensorkata_course.explorers.values import clipped, with_ellipsis
 from tensorkata_course.language import _
 
 CELL_LETTERS = 14
@@ -38,28 +38,29 @@ class ScanExplorer(Stepper):
         if run.mismatch and step == self.last:
             parts.append(structures_drawing(_("The carry"), run.mismatch[0], _("What fn returned"), run.mismatch[1]))
         facts = [_("step {step} of {last}").format(step=step, last=self.last)]
-        facts += [
+        calls = [
             f"{at}: fn({call.carry}, {call.x}) → {call.result or '✗'}"
             for at, call in zip(run.called_at[:MOST_LISTED], run.calls, strict=False)
-        ] + ["…"] * (self.last > MOST_LISTED)
+        ]
+        facts += with_ellipsis(calls, self.last)
         title = _("A scan, from right to left") if run.reverse else _("A scan, from left to right")
         return Scene(title, column(parts, gap=18), facts, self._notes_at(step))
 
-    def _notes_at(self, step: int) -> list[Note]:
+    def _notes_at(self, step: int) -> list[Caption]:
         run, notes = self.run, []
         if step and (call := run.calls[step - 1]).result is not None:
-            notes.append(Note(f"`fn({call.carry}, {call.x})` → `{call.result}`"))
+            notes.append(Caption(f"`fn({call.carry}, {call.x})` → `{call.result}`"))
         elif not step and run.initializer is not None:
-            notes.append(Note(_("The carry starts as the initializer, which is not one of the outputs.")))
+            notes.append(Caption(_("The carry starts as the initializer, which is not one of the outputs.")))
         elif not step and run.inputs:
-            notes.append(Note(_("With no initializer, the first element visited is the first carry and an output.")))
+            notes.append(Caption(_("With no initializer, the first element visited is the first carry and an output.")))
         if step < self.last:
             return notes
         if not run.error:
-            return [*notes, Note(_("Done: each output stands at the position of its input."), "good")]
+            return [*notes, Caption(_("Done: each output stands at the position of its input."), "good")]
         if run.mismatch:
-            notes.append(Note(_("The result becomes the next carry, so it needs the same structure and shapes.")))
-        return [*notes, Note(f"`{run.error}`", "bad")]
+            notes.append(Caption(_("The result becomes the next carry, so it needs the same structure and shapes.")))
+        return [*notes, Caption(f"`{run.error}`", "bad")]
 
 
 def scan_drawing(run: ScanRun, step: int) -> Drawing:
@@ -77,14 +78,14 @@ def scan_drawing(run: ScanRun, step: int) -> Drawing:
     # The initializer takes a column of its own, just outside the inputs.
     has_start, forward = run.initializer is not None, -1 if run.reverse else 1
     start = len(run.inputs) if run.reverse else -1
-    columns = sorted([*run.visits, *[start] * has_start])
+    columns = sorted([*run.visits, start] if has_start else run.visits)
     current = run.called_at[step - 1] if step else start if has_start else next(iter(run.visits), 0)
     room = max(2, (PAGE_WIDTH - left + pitch - width - 20) // pitch)
     first = max(0, min(current - min(columns, default=0) - room // 2, len(columns) - room))
     shown = columns[first : first + room]
 
     def cell(x: int, y: int, text: str, style: str, tip: str) -> None:
-        drawing.cell(x - width // 2, y, width, Cell(clipped(text, CELL_LETTERS), style, tip=tip))
+        drawing.cell(x - width // 2, y, width, Box(clipped(text, CELL_LETTERS), style, tip=tip))
 
     for place, at in enumerate(shown):
         x = left + width // 2 + place * pitch
@@ -108,12 +109,12 @@ def scan_drawing(run: ScanRun, step: int) -> Drawing:
             x - 18,
             STEP_Y,
             36,
-            Cell("✗", "round bad", tip=tip) if call and not done else Cell("fn", f"round {ink}", tip=tip),
+            Box("✗", "round bad", tip=tip) if call and not done else Box("fn", f"round {ink}", tip=tip),
         )
         drawing.arrow(x, INPUT_Y + 32, x, STEP_Y - 2, ink)
         drawing.arrow(x, STEP_Y + 32, x, OUTPUT_Y - 2, ink if done else "faint")
         if at - forward in shown:
-            edge = width // 2 + 2 if at - forward == start else 20 * (at - forward in run.called_at)
+            edge = width // 2 + 2 if at - forward == start else 20 if at - forward in run.called_at else 0
             tail, head = x - forward * (pitch - edge), x - forward * 20
             drawing.arrow(tail, STEP_Y + 15, head, STEP_Y + 15, ink)
             if at - forward in outputs:

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 import tensorkata as tk
 from tensorkata_course.errors import UserError
-from tensorkata_course.explorers.drawing import Cell, Drawing, column, label, row, titled
-from tensorkata_course.explorers.explorer import Control, Note, Scene, Stepper
+from tensorkata_course.explorers.drawing import Box, Drawing, column, label, row, titled
+from tensorkata_course.explorers.explorer import Caption, Control, Scene, Stepper
 from tensorkata_course.language import _
 
 LONGEST = 1024
@@ -63,18 +63,17 @@ class DepthExplorer(Stepper):
             finished = step >= len(rounds)
             facts.append(f"{name}: {cost}")
             picture = _network(rounds, self.length, step) if self.length <= LONGEST_DRAWN else _bar(rounds, self, step)
-            panels.append(
-                titled(name, column([label("✓ " * finished + cost, "good" if finished else "dim"), picture], 6))
-            )
+            caption = label(f"✓ {cost}", "good") if finished else label(cost, "dim")
+            panels.append(titled(name, column([caption, picture], 6)))
         note = _("The combinations of one round do not wait for each other. Fewer rounds cost more work in all.")
         title = _("Two ways to scan an input of length {length}").format(length=self.length)
-        return Scene(title, row(panels, gap=40), facts, [Note(note)])
+        return Scene(title, row(panels, gap=40), facts, [Caption(note)])
 
 
 def _bar(rounds: list[list[Combination]], explorer: DepthExplorer, step: int) -> Drawing:
     drawing = Drawing()
     for count, style in ((len(rounds), "ghost"), (len(rounds[:step]), "tint0")):
-        drawing.cell(0, 0, max(1, 700 * count // explorer.last), Cell("", style), 16)
+        drawing.cell(0, 0, max(1, 700 * count // explorer.last), Box("", style), 16)
     drawing.reach(700, 0)
     return drawing
 
@@ -91,7 +90,7 @@ def _network(rounds: list[list[Combination]], length: int, step: int) -> Drawing
 
     wire_from = [height] * length
     for at in range(length):
-        drawing.cell(middle(at) - width // 2, 0, width, Cell(str(at) * labelled, "tint0"), height)
+        drawing.cell(middle(at) - width // 2, 0, width, Box(str(at) if labelled else "", "tint0"), height)
     for number, combinations in enumerate(rounds, 1):
         y, ink = number * drop, "faint" if number > step else ""
         for source, target, first in combinations:
@@ -99,8 +98,8 @@ def _network(rounds: list[list[Combination]], length: int, step: int) -> Drawing
             drawing.line(middle(source), y - drop + height, middle(target), y, ink)
             style = "ghost" if ink else "tint1" if first else "good shared"
             tip = _("round {number}: position {target} now covers inputs {first} to {target}")
-            text = f"{first}–{target}" * (labelled and not ink)
-            cell = Cell(text, style, tip=tip.format(number=number, target=target, first=first))
+            text = f"{first}–{target}" if labelled and not ink else ""
+            cell = Box(text, style, tip=tip.format(number=number, target=target, first=first))
             drawing.cell(middle(target) - width // 2, y, width, cell, height)
             wire_from[target] = y + height
     for at in range(length):

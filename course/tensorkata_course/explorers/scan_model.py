@@ -42,10 +42,10 @@ class ScanRun:
     @property
     def called_at(self) -> list[int]:
         """The position of each call. With no initializer, the first one visited needs none."""
-        return self.visits[self.initializer is None :]
+        return self.visits[1:] if self.initializer is None else self.visits
 
     def outputs(self, calls_made: int) -> dict[int, str]:
-        accepted = self.calls[: min(calls_made, len(self.calls) - bool(self.error))]
+        accepted = (self.calls[:-1] if self.error else self.calls)[:calls_made]
         known = {at: str(call.result) for at, call in zip(self.called_at, accepted, strict=False)}
         if self.initializer is None and self.inputs:
             known[self.visits[0]] = self.inputs[self.visits[0]]

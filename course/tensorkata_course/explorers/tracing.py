@@ -15,7 +15,7 @@ from types import CodeType, FrameType
 from typing import Any
 
 from tensorkata_course.explorers.graph_model import Graph, Vertex
-from tensorkata_course.explorers.listing import Listing, listing_of
+from tensorkata_course.explorers.listing import SourceLines, listing_of
 from tensorkata_course.explorers.values import brief, error_line
 
 MOST_STEPS = 1500
@@ -39,7 +39,7 @@ class Local:
 
 @dataclass(frozen=True)
 class Snapshot:
-    listing: Listing
+    listing: SourceLines
     line: int | None
     stack: tuple[str, ...]
     locals: dict[str, Local]
@@ -81,7 +81,7 @@ class Tracer:
         self.graph, self.walk, self.function = graph, walk, python_function(walk)
         self.trace = Trace()
         self._listings = [listing_of(self.function.__code__)]
-        self._listing_by_code: dict[CodeType, Listing] = {}
+        self._listing_by_code: dict[CodeType, SourceLines] = {}
         self._frames: dict[FrameType, str] = {}
         self._latest: dict[FrameType, int] = {}
         self._first_seen: dict[str, int] = {}
@@ -147,7 +147,7 @@ class Tracer:
             del self._frames[frame]
         return self._on_event
 
-    def _listing(self, code: CodeType) -> Listing:
+    def _listing(self, code: CodeType) -> SourceLines:
         if code not in self._listing_by_code:
             around = next((listing for listing in self._listings if listing.holds(code)), None)
             self._listing_by_code[code] = around or listing_of(code)

@@ -4,7 +4,7 @@ from itertools import islice
 from typing import Any
 
 from tensorkata.structures import StructureError, assert_same_structure
-from tensorkata_course.explorers.drawing import CELL_HEIGHT, Cell, Drawing, boxed, row, titled
+from tensorkata_course.explorers.drawing import CELL_HEIGHT, Box, Drawing, boxed, row, titled
 from tensorkata_course.explorers.values import brief, clipped
 
 MOST_CHILDREN = 5
@@ -46,14 +46,19 @@ def _tree(structure: Any, other: Any, key: str = "", depth: int = DEEPEST) -> Dr
         name = f"{type(structure).__name__} ×{len(children)}"
     else:
         name = f"tensor {tuple(structure.shape)}" if hasattr(structure, "shape") else brief(structure, 14)
-    top = boxed(Cell("✗ " * differs + key + clipped(name, 26), "bad" if differs else "tint0" * (children is None)))
+    text = key + clipped(name, 26)
+    top = boxed(Box(f"✗ {text}", "bad") if differs else Box(text, "tint0" if children is None else ""))
     if not children or not depth:
         return top
     theirs = {} if differs else _children(other) or {}
     below = [
-        _tree(child, theirs.get(at, _UNCOMPARED), f"{brief(at, 10)}: " * isinstance(structure, dict), depth - 1)
+        _tree(
+            child, theirs.get(at, _UNCOMPARED), f"{brief(at, 10)}: " if isinstance(structure, dict) else "", depth - 1
+        )
         for at, child in islice(children.items(), MOST_CHILDREN)
-    ] + [boxed(Cell("…", "ghost"))] * (len(children) > MOST_CHILDREN)
+    ]
+    if len(children) > MOST_CHILDREN:
+        below.append(boxed(Box("…", "ghost")))
     span = sum(part.width + 8 for part in below) - 8
     drawing, width = Drawing(), max(span, top.width)
     drawing.place((width - top.width) // 2, 0, top)

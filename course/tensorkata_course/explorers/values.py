@@ -1,6 +1,7 @@
 """Any value in a few letters, the same on every run: no addresses, and no more digits than a picture needs."""
 
 from collections import deque
+from collections.abc import Sequence
 from itertools import islice
 from typing import Any
 
@@ -12,12 +13,17 @@ def number(value: Any) -> str:
     if isinstance(value, float):
         return f"{value:.0f}" if value.is_integer() and abs(value) < 1e6 else f"{value:.4g}"
     if isinstance(value, int) and value.bit_length() > 64:
-        return f"{'-' * (value < 0)}~2**{value.bit_length() - 1}"
+        return f"{'-' if value < 0 else ''}~2**{value.bit_length() - 1}"
     return f"{value:.3g}" if isinstance(value, complex) else str(value)
 
 
 def clipped(text: str, length: int) -> str:
     return text if len(text) <= length else text[: length - 1] + "…"
+
+
+def with_ellipsis(shown: Sequence[str], total: int) -> list[str]:
+    """The items that are shown, and a sign of the rest if there are more."""
+    return [*shown, "…"] if total > len(shown) else [*shown]
 
 
 def brief(value: Any, length: int = 24) -> str:
@@ -52,7 +58,7 @@ def _spelled(value: Any, depth: int) -> str:
         items = sorted(_spelled(item, depth - 1) for item in value)[:MOST_ITEMS]
     else:
         items = [_spelled(item, depth - 1) for item in islice(value, MOST_ITEMS)]
-    inside = ", ".join(items + ["…"] * (len(value) > MOST_ITEMS))
+    inside = ", ".join(with_ellipsis(items, len(value)))
     if isinstance(value, tuple):
         return f"({inside},)" if len(value) == 1 else f"({inside})"
     return f"[{inside}]" if isinstance(value, list | deque) else f"{{{inside}}}"

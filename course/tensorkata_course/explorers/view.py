@@ -5,8 +5,8 @@ from math import prod
 from typing import Any
 
 from tensorkata.layout import contiguous_strides, is_contiguous, storage_index, unravel_index
-from tensorkata_course.explorers.drawing import CELL_HEIGHT, Cell, Drawing, column, label, row, tint, titled
-from tensorkata_course.explorers.explorer import Control, Explorer, Note, Scene
+from tensorkata_course.explorers.drawing import CELL_HEIGHT, Box, Drawing, column, label, row, tint, titled
+from tensorkata_course.explorers.explorer import Caption, Control, Explorer, Scene
 from tensorkata_course.explorers.grids import MOST_CELLS, Index, grid, strip, with_gaps
 from tensorkata_course.explorers.layout import layout_line, position_text
 from tensorkata_course.explorers.subjects import element, sizes, strided
@@ -35,10 +35,10 @@ class ViewExplorer(Explorer):
         return Scene(title, view_drawing(attempt), facts, view_notes(attempt))
 
 
-def view_notes(attempt: ViewAttempt) -> list[Note]:
+def view_notes(attempt: ViewAttempt) -> list[Caption]:
     layout = attempt.layout
     if attempt.refusal:
-        return [Note(_why_sizes_do_not_fit(attempt), "bad"), Note(f"`{attempt.refusal}`")]
+        return [Caption(_why_sizes_do_not_fit(attempt), "bad"), Caption(f"`{attempt.refusal}`")]
     if broken := attempt.broken:
         usual, odd = (
             _("from {start} to {end} is {jump} (position {here} to {there})").format(
@@ -51,13 +51,16 @@ def view_notes(attempt: ViewAttempt) -> list[Note]:
             for step in (broken.usual, broken.odd)
         )
         return [
-            Note(_("No view: axis {axis} of the new shape would need two strides.").format(axis=broken.axis), "bad"),
-            Note(_("The step {usual}, but the step {odd}.").format(usual=usual, odd=odd)),
+            Caption(_("No view: axis {axis} of the new shape would need two strides.").format(axis=broken.axis), "bad"),
+            Caption(_("The step {usual}, but the step {odd}.").format(usual=usual, odd=odd)),
         ]
     verdict = _("A view exists: shape {shape}, strides {strides}.").format(shape=attempt.shape, strides=attempt.strides)
     if is_contiguous(layout.shape, layout.strides):
-        return [Note(verdict, "good"), Note(_("A contiguous tensor is a single run, which can be cut in any way."))]
-    return [Note(verdict, "good"), Note(_("The tensor is not contiguous, but each new axis is evenly spaced."))]
+        return [
+            Caption(verdict, "good"),
+            Caption(_("A contiguous tensor is a single run, which can be cut in any way.")),
+        ]
+    return [Caption(verdict, "good"), Caption(_("The tensor is not contiguous, but each new axis is evenly spaced."))]
 
 
 def _why_sizes_do_not_fit(attempt: ViewAttempt) -> str:
@@ -96,7 +99,7 @@ def _run_length(attempt: ViewAttempt) -> int:
     return attempt.runs[-1][0] if attempt.runs else 1
 
 
-def _cell(attempt: ViewAttempt, count: int, marked: bool = True) -> Cell:
+def _cell(attempt: ViewAttempt, count: int, marked: bool = True) -> Box:
     """The element that comes `count`-th in reading order."""
     layout, broken = attempt.layout, attempt.broken
     index, position = unravel_index(count, layout.shape), layout.nth_position(count)
@@ -104,8 +107,8 @@ def _cell(attempt: ViewAttempt, count: int, marked: bool = True) -> Cell:
     tip = f"{subscript(index)}  →  {position_text(position)}"
     if not attempt.refusal:
         tip += f"  →  {subscript(unravel_index(count, attempt.shape))}"
-    style = tint(count // _run_length(attempt)) + " bad" * bool(marked and broken and count in broken.odd)
-    return Cell("·" if value is None else brief(value, 10), style, f"n{count}", tip, f"@{position}")
+    style = tint(count // _run_length(attempt)) + (" bad" if marked and broken and count in broken.odd else "")
+    return Box("·" if value is None else brief(value, 10), style, f"n{count}", tip, f"@{position}")
 
 
 def _counts_to_show(attempt: ViewAttempt) -> list[int | None]:
@@ -129,11 +132,11 @@ def reading_order_drawing(attempt: ViewAttempt) -> Drawing:
 
     def arc(step: tuple[int, int], style: str, rise: int) -> None:
         (x1, y1), (x2, y2) = top_of[step[0]], top_of[step[1]]
-        text = "✗ " * (style == "bad") + f"{attempt.jump(step):+}"
+        text = ("✗ " if style == "bad" else "") + f"{attempt.jump(step):+}"
         if y1 != y2:  # the strip wraps here
             x2, y2 = x1 + 34, y1
         drawing.arrow(x1 + 4, y1 - 2, x2 - 4, y2 - 2, style, rise)
-        drawing.text((x1 + x2) // 2, y1 - rise - 6, text, f"small mid {style}" + " bold" * (style != "dim"))
+        drawing.text((x1 + x2) // 2, y1 - rise - 6, text, f"small mid {style}" + ("" if style == "dim" else " bold"))
 
     special = {broken.usual: "good", broken.odd: "bad"} if broken else {}
     for count in counts:

@@ -31,5 +31,6 @@ def count_uses(y: Any) -> Counter[Any]:
     for v in found:
         for x in () if v.creator is None else v.creator.inputs:
             uses[x] += 1
-            found += [x] * (uses[x] == 1)
+            if uses[x] == 1:
+                found.append(x)
     return uses

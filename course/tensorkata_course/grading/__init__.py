@@ -1,1 +1,1 @@
-"""Read a saved notebook, however damaged, and grade its answers in a sandbox."""
+"""Grade saved notebooks, however damaged, in a sandbox."""

@@ -2,36 +2,34 @@
 
 import hashlib
 import os
+import sys
 from collections.abc import Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import closing
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from tensorkata_course.build.notebooks import Json
 from tensorkata_course.errors import UserError
-from tensorkata_course.grading.blueprint import setting_for, understand
 from tensorkata_course.grading.notes import NEEDS_A_LOOK, note_lines
-from tensorkata_course.grading.reading import (
-    UnreadableNotebook,
-    declared,
-    is_windows_text,
-    language_of_prose,
-    read_notebook,
-)
-from tensorkata_course.grading.rebuild import attachments_in, lay_out
+from tensorkata_course.grading.setting import setting_for
 from tensorkata_course.language import ENGLISH, _, using_language
+from tensorkata_course.notebook.read import UnreadableNotebook, is_windows_text, read_notebook
+from tensorkata_course.notebook.rebuild import attachments_in, rebuild_with
+from tensorkata_course.notebook.recognise import declared, find_work, language_of_prose
+from tensorkata_course.notebook.render import Json
 from tensorkata_course.sources.lesson import Lesson
-from tensorkata_grader import Outcome, wire
-from tensorkata_grader.intake.answers import Candidate
-from tensorkata_grader.intake.notes import Note
-from tensorkata_grader.intake.submission import Submission
-from tensorkata_grader.outcome import Report
-from tensorkata_grader.sandbox.confine import missing_protections
-from tensorkata_grader.sandbox.job import Limits, Results, SandboxFailure
-from tensorkata_grader.sandbox.launch import can_fork
-from tensorkata_grader.sandbox.runner import Sandbox
-from tensorkata_grader.verdict import Verdict, decide
+from tensorkata_grader import Verdict
+from tensorkata_grader.intake import Candidate, Note, Submission
+from tensorkata_grader.sandbox import (
+    Cluster,
+    ClusterError,
+    Limits,
+    Result,
+    Results,
+    Sandbox,
+    SandboxFailure,
+    missing_isolation,
+)
 
 MAX_REMEMBERED_VERDICTS = 500
 
@@ -79,14 +77,16 @@ class Graded:
             return note_lines(note for note in self.notes if note.kind in NEEDS_A_LOOK)
 
     def rebuilt(self, language: str | None = None) -> Json:
-        """As `rebuild.rebuild`, with the very answers that were graded. By default in the student's language."""
+        """The class's notebook, with the answers that were graded. By default in the student's language."""
         reading = self._reading
-        return lay_out(reading.lesson, reading.submission, self._answers, reading.pictures, language or self.language)
+        return rebuild_with(
+            reading.lesson, reading.submission, self._answers, reading.pictures, language or self.language
+        )
 
 
-def isolation_notice() -> str | None:
-    """One line on what students' code can do here that it cannot on a recent Linux, or None."""
-    missing = missing_protections() if can_fork() else ["landlock", "seccomp"]
+def isolation_notice(missing: list[str] | None = None) -> str | None:
+    """One line on what students' code can do for lack of isolation, by default on this computer."""
+    missing = missing_isolation() if missing is None else missing
     can = {"landlock": "read and write your files", "seccomp": "use the network and start programs"}
     if not missing:
         return None
@@ -116,9 +116,13 @@ def grade_files(
     """
     setting = setting_for(lesson, seed, private, limits or Limits())
     if scheduler:
-        from tensorkata_course.grading.cluster import Cluster
-
-        cluster = Cluster(scheduler, setting)
+        try:
+            cluster = Cluster(scheduler, setting)
+        except ClusterError as error:
+            raise UserError(str(error)) from error
+        for worker, missing in cluster.missing_isolation.items():
+            if notice := isolation_notice(missing):
+                print(f"{worker}: {notice}", file=sys.stderr)
         jobs = jobs or cluster.threads
     sandbox = cluster if scheduler else Sandbox(setting)
     jobs = jobs or _cores()
@@ -154,7 +158,7 @@ def _read(lesson: Lesson, path: Path) -> _Reading | Unreadable:
     try:
         notebook = read_notebook(path)
         name, language, _classroom = declared(notebook)
-        submission = understand(lesson, notebook)
+        submission = find_work(lesson, notebook)
         if not submission.has_exercises:
             if name not in (None, lesson.name):
                 raise UserError(
@@ -193,10 +197,10 @@ class _Judge:
         try:
             for name, results in future.result().items():
                 choice = submission.choose(name, results)
-                verdicts[name], answers[name] = self._decide(name, choice.result.report), choice.candidate
+                verdicts[name], answers[name] = self._decide(name, choice.result), choice.candidate
                 notes += submission.notes_on(name, choice, verdicts[name])
-        except UserError:
-            raise  # about the lesson or the cluster, so every other file would fail too
+        except (UserError, ClusterError) as error:  # about the lesson or the cluster, so every file would fail
+            raise UserError(str(error)) from error
         except Exception as error:
             return _our_failure(reading.path, error)
         code = {name: answer.cell.code for name, answer in answers.items()}
@@ -204,16 +208,13 @@ class _Judge:
             reading.path, reading.language, verdicts, code, submission.written, tuple(notes), reading, answers
         )
 
-    def _decide(self, name: str, text: str) -> Verdict:
+    def _decide(self, name: str, result: Result) -> Verdict:
         """Right answers give the same report, and so do those who share a mistake. Each report is judged once."""
+        text = result.report
         digest = name, hashlib.sha256(text.encode()).digest()
         if verdict := self._known.get(digest):
             return verdict
-        try:
-            report = wire.loads(text, Report)
-        except wire.WireError:
-            report = Report(fatal=Outcome(stopped="crashed"))
-        verdict = decide(self._keys[name], report)
+        verdict = result.verdict(self._keys[name])
         if len(self._known) < MAX_REMEMBERED_VERDICTS and (verdict.status == "passed" or len(text) < 200_000):
             self._known[digest] = verdict
         return verdict

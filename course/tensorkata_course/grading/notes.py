@@ -3,15 +3,15 @@
 from collections.abc import Iterable
 
 from tensorkata_course.language import _
-from tensorkata_grader.intake.notes import Kind, Note
+from tensorkata_grader.intake import Note, NoteKind
 
-NEEDS_A_LOOK: set[Kind] = {"no_answer", "other_answers", "missing_module", "blocked", "wall_clock"}
+NEEDS_A_LOOK: set[NoteKind] = {"no_answer", "other_answers", "missing_module", "blocked", "wall_clock"}
 MAX_NAMES = 4
 
 
 def note_lines(notes: Iterable[Note]) -> list[str]:
     """One line for each kind of note, with the names that it is about."""
-    wordings: dict[Kind, str] = {
+    wordings: dict[NoteKind, str] = {
         "stripped": _("cell ids and metadata were missing, so cells were recognised by their content"),
         "kernel": _("saved for another kernel, and run as Python"),
         "windows_text": _("read past a BOM or CRLF line ends"),
@@ -33,7 +33,7 @@ def note_lines(notes: Iterable[Note]) -> list[str]:
         "blocked": _("an answer needs a module, a file or a right that it does not have here: {names}"),
         "wall_clock": _("stopped by the clock and not by CPU time, so check again if the machine was busy: {names}"),
     }
-    subjects: dict[Kind, dict[str, None]] = {}
+    subjects: dict[NoteKind, dict[str, None]] = {}
     for note in notes:
         place = _("cell {number}").format(number=note.cell) if note.cell else ""
         subjects.setdefault(note.kind, {})[f"{note.name} ({place})" if note.name and place else note.name or place] = (

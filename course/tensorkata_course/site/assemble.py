@@ -19,10 +19,12 @@ LAB_TOOLS = ("jupyterlite_core", "jupyterlite_pyodide_kernel")
 def build_site(
     out: Path, lessons: list[FolderLesson], languages: list[str], *, with_lab: bool, pyodide: str | None = None
 ) -> None:
-    require_extra(PAGE_TOOLS + LAB_TOOLS * with_lab)
+    require_extra(PAGE_TOOLS + LAB_TOOLS if with_lab else PAGE_TOOLS)
     if not all(lesson.is_built_in for lesson in lessons):
         raise UserError("The site is made of the built-in lessons only.")
-    entries = ["index.html", *languages, *["lite"] * with_lab]
+    entries = ["index.html", *languages]
+    if with_lab:
+        entries.append("lite")
     earlier = _earlier_entries(out)
     for name in entries:
         if (out / name).exists() and name not in earlier:

@@ -5,7 +5,7 @@ from html import escape
 from string import punctuation
 from textwrap import shorten
 
-from tensorkata_course.explorers.known_errors import KnownError, Message, known_errors
+from tensorkata_course.explaining.known_errors import KnownError, Message, known_errors
 from tensorkata_course.language import ENGLISH, _, current_language, ngettext
 from tensorkata_course.site.markup import fenced, lab_address, link, raw
 from tensorkata_course.sources.catalogue import built_in_lessons
@@ -19,7 +19,8 @@ def tagline() -> str:
 def front_page(lessons: list[FolderLesson], *, with_lab: bool) -> str:
     language, first = current_language(), lessons[0].name
     buttons = [link(f"{first}.html", _("Start reading"), "tk-button tk-primary")]
-    buttons += [link(lab_address(language, first), _("Open in browser"), "tk-button")] * with_lab
+    if with_lab:
+        buttons.append(link(lab_address(language, first), _("Open in browser"), "tk-button"))
     buttons += [link("errors.html", _("Look up an error message"), "tk-button")]
     rows = "".join(
         f'<a href="{lesson.name}.html"><span>{escape(lesson.title(language).replace("`", ""))}</span>'

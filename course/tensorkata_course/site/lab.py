@@ -8,10 +8,10 @@ from typing import Any
 from jupyter_core.paths import jupyter_path
 from jupyterlite_pyodide_kernel.constants import PYODIDE_CDN_URL, PYODIDE_KERNEL_NPM_NAME, PYODIDE_KERNEL_PLUGIN_ID
 
-from tensorkata_course.build.notebooks import notebook_text, render_notebook
 from tensorkata_course.errors import UserError
 from tensorkata_course.files import write_atomically
 from tensorkata_course.language import _, using_language
+from tensorkata_course.notebook.render import notebook_text, render_notebook
 from tensorkata_course.site.runtime import write_runtime
 from tensorkata_course.site.tools import run_tool
 from tensorkata_course.sources.folder import FolderLesson

@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 from html import escape, unescape
 
-from tensorkata_course.build.notebooks import render_notebook
 from tensorkata_course.language import _, current_language
+from tensorkata_course.notebook.render import render_notebook
 from tensorkata_course.site.markup import fenced, lab_address, link, raw
 from tensorkata_course.site.outputs import Outputs, is_picture, output_html
-from tensorkata_course.sources.cells import SETUP_ID, Cell
+from tensorkata_course.sources.cells import SETUP_ID, LessonCell
 from tensorkata_course.sources.folder import FolderLesson
 from tensorkata_grader import Prediction
 
@@ -28,7 +28,7 @@ def _pieces(lesson: FolderLesson, outputs: Outputs, with_lab: bool) -> Iterator[
     opening, *rest = lesson.cells
     title, _newline, introduction = sources[opening.id].partition("\n")
     buttons = [link(lab, _("Open in browser"), "tk-button tk-primary")] if with_lab else []
-    yield from (title, raw(f'<p class="tk-buttons">{"".join(buttons)}</p>') * with_lab)
+    yield from (title, raw(f'<p class="tk-buttons">{"".join(buttons)}</p>') if with_lab else "")
     yield introduction
     imports = [line for line in sources[SETUP_ID].splitlines() if "import " in line]
     yield "{.tk-imports}\n" + fenced("python", "\n".join(imports))
@@ -59,7 +59,7 @@ def _lines_of_answers(lesson: FolderLesson, handed_out: str) -> set[str]:
     return {line for line in lines if len(line) >= TELLING_LENGTH and line not in handed_out}
 
 
-def _shown(cell: Cell, outputs: Outputs, after_prediction: bool, secrets: set[str]) -> str:
+def _shown(cell: LessonCell, outputs: Outputs, after_prediction: bool, secrets: set[str]) -> str:
     html = "".join(map(output_html, outputs[cell.id]))
     if not html:
         return "<!-- no output -->"
@@ -83,6 +83,7 @@ def _anchored(markdown: str, anchor: str, style: str = "") -> str:
         if not found["level"]:
             return found[0]
         count += 1
-        return f"{{#{anchor}{f'-{count}' * (count > 1)} {style}}}\n{found[0]}"
+        suffix = f"-{count}" if count > 1 else ""
+        return f"{{#{anchor}{suffix} {style}}}\n{found[0]}"
 
     return HEADING_OR_LISTING.sub(name, markdown)

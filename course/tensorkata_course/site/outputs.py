@@ -4,11 +4,12 @@ import json
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from html import escape
+from itertools import product
 from os import cpu_count
 
 from tensorkata_course.build.generate import checkout, executed
-from tensorkata_course.build.notebooks import Json, render_notebook
 from tensorkata_course.errors import UserError
+from tensorkata_course.notebook.render import Json, render_notebook
 from tensorkata_course.sources.folder import FolderLesson
 
 Outputs = dict[str, list[Json]]
@@ -16,18 +17,14 @@ Outputs = dict[str, list[Json]]
 
 def gather_outputs(lessons: list[FolderLesson], languages: list[str]) -> dict[tuple[str, str], Outputs]:
     """By lesson and language, then by cell id."""
-    # Rendered first: the current language is one for all threads.
-    jobs = {
-        (lesson.name, language): (lesson, render_notebook(lesson, language, "solution"))
-        for lesson in lessons
-        for language in languages
-    }
+
+    def outputs(lesson: FolderLesson, language: str) -> tuple[tuple[str, str], Outputs]:
+        notebook = render_notebook(lesson, language, "solution")
+        cells = (_already_executed(notebook) or executed(lesson, notebook))["cells"]
+        return (lesson.name, language), {cell["id"]: cell.get("outputs", []) for cell in cells}
+
     with ThreadPoolExecutor(cpu_count()) as pool:
-        done = pool.map(lambda job: _already_executed(job[1]) or executed(*job), jobs.values())
-        return {
-            name: {cell["id"]: cell.get("outputs", []) for cell in notebook["cells"]}
-            for name, notebook in zip(jobs, done, strict=True)
-        }
+        return dict(pool.map(lambda job: outputs(*job), product(lessons, languages)))
 
 
 def _already_executed(notebook: Json) -> Json | None:

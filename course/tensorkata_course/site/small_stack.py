@@ -29,7 +29,7 @@ def load_ipython_extension(shell: Any) -> None:
 
 
 def _free_in_a_loop(node: object) -> None:
-    """Hold what a dying node refers to, so that it does not die inside this death. The next one lets it go."""
+    """Keep a reference to this node's inputs, so that freeing it does not recurse into them. The next call drops it."""
     global _is_freeing
     if not _is_freeing:
         _is_freeing = True

@@ -16,7 +16,7 @@ COMMENT_SLOT = "# ..."
 
 
 @dataclass(frozen=True)
-class Cell:
+class LessonCell:
     """`stub` is an exercise's cell as handed out, when that is not simply `source` with the solution cut away."""
 
     kind: str
@@ -38,16 +38,16 @@ class Cell:
         return blank.rstrip("\n")
 
 
-def read_cells(path: Path) -> list[Cell]:
+def read_cells(path: Path) -> list[LessonCell]:
     text = read_source(path)
     headers = list(HEADER.finditer(text))
-    cells: dict[str, Cell] = {}
+    cells: dict[str, LessonCell] = {}
     for header, end in zip(headers, [*(match.start() for match in headers[1:]), len(text)], strict=False):
         line = text.count("\n", 0, header.start()) + 1
         parts = KIND_AND_ID.fullmatch(header[1])
         if not parts or parts[1] not in KINDS:
             raise SourceError(Fault(path, line, f"a cell starts with `# %% [kind] id`; kinds: {', '.join(KINDS)}"))
-        cell = Cell(parts[1], parts[2], text[header.end() : end].strip("\n"), line=line)
+        cell = LessonCell(parts[1], parts[2], text[header.end() : end].strip("\n"), line=line)
         if problem := _problem(cell, cells):
             raise SourceError(Fault(path, line, problem))
         cells[cell.id] = replace(cells[cell.id], stub=cell.source) if cell.kind == "stub" else cell
@@ -56,7 +56,7 @@ def read_cells(path: Path) -> list[Cell]:
     return list(cells.values())
 
 
-def _problem(cell: Cell, earlier: dict[str, Cell]) -> str | None:
+def _problem(cell: LessonCell, earlier: dict[str, LessonCell]) -> str | None:
     if cell.kind == "stub":
         follows = cell.id in earlier and earlier[cell.id].kind == "exercise"
         return None if follows else f"a stub follows the exercise of the same id, and there is no `{cell.id}`"

@@ -8,12 +8,11 @@ from types import ModuleType
 
 from tensorkata_course.errors import require_format
 from tensorkata_course.language import ENGLISH
-from tensorkata_course.sources.cells import Cell, read_cells
+from tensorkata_course.sources.cells import LessonCell, read_cells
 from tensorkata_course.sources.faults import Fault, SourceError, read_source
 from tensorkata_course.sources.lesson import Lesson
 from tensorkata_course.sources.prose import Block, fingerprint, read_blocks
-from tensorkata_grader import Exercise, Prediction
-from tensorkata_grader.key import Key, make_key
+from tensorkata_grader import Exercise, Key, Prediction, make_key
 
 BUILT_IN_FOLDER = Path(__file__).resolve().parent.parent / "lessons"
 LESSON_FORMAT = 1
@@ -32,7 +31,7 @@ class FolderLesson(Lesson):
         return self.folder.parent == BUILT_IN_FOLDER
 
     @cached_property
-    def cells(self) -> list[Cell]:
+    def cells(self) -> list[LessonCell]:
         return read_cells(self.folder / "lesson.py")
 
     @cached_property
@@ -100,6 +99,10 @@ class FolderLesson(Lesson):
     def forbidden(self, exercise: str) -> tuple[str, ...]:
         specification = self.exercises[exercise]
         return tuple(specification.forbidden) if isinstance(specification, Exercise) else ()
+
+    def picture(self, exercise: str) -> str | None:
+        specification = self.exercises[exercise]
+        return specification.picture if isinstance(specification, Exercise) else None
 
 
 def fault_at(path: Path, error: Exception, otherwise: int = 1) -> Fault:

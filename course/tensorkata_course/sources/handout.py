@@ -12,10 +12,9 @@ from typing import Any
 
 from tensorkata_course.errors import UserError, require_format
 from tensorkata_course.language import _
-from tensorkata_course.sources.cells import COMMENT_SLOT, Cell
+from tensorkata_course.sources.cells import COMMENT_SLOT, LessonCell
 from tensorkata_course.sources.lesson import Lesson
-from tensorkata_grader import wire
-from tensorkata_grader.key import Key
+from tensorkata_grader import Key, wire
 
 HANDOUT_FORMAT = 1
 MAX_UNPACKED_BYTES = 50_000_000
@@ -40,6 +39,8 @@ def pack(lesson: Lesson) -> str:
         },
         "keys": {exercise: wire.dumps(lesson.key(exercise)) for exercise in lesson.exercise_ids},
     }
+    if pictures := {exercise: name for exercise in lesson.exercise_ids if (name := lesson.picture(exercise))}:
+        content["pictures"] = pictures  # a release that knows no pictures passes over this key
     return base64.b64encode(zlib.compress(json.dumps(content).encode("ascii"), 9)).decode("ascii")
 
 
@@ -57,8 +58,8 @@ class Handout(Lesson):
         self.name = self._content["name"]
 
     @property
-    def cells(self) -> list[Cell]:
-        return [Cell(*fields) for fields in self._content["cells"]]
+    def cells(self) -> list[LessonCell]:
+        return [LessonCell(*fields) for fields in self._content["cells"]]
 
     @property
     def languages(self) -> list[str]:
@@ -80,3 +81,7 @@ class Handout(Lesson):
 
     def forbidden(self, exercise: str) -> tuple[str, ...]:
         return self.key(exercise).trial.forbidden
+
+    def picture(self, exercise: str) -> str | None:
+        pictures: dict[str, str] = self._content.get("pictures", {})
+        return pictures.get(exercise)

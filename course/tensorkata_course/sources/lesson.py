@@ -4,8 +4,8 @@ from abc import ABC, abstractmethod
 from itertools import count, takewhile
 
 from tensorkata_course.language import ENGLISH, _, using_language
-from tensorkata_course.sources.cells import Cell
-from tensorkata_grader.key import Key
+from tensorkata_course.sources.cells import LessonCell
+from tensorkata_grader import Key
 
 QUESTION_POINTS = 3
 
@@ -15,7 +15,7 @@ class Lesson(ABC):
 
     @property
     @abstractmethod
-    def cells(self) -> list[Cell]: ...
+    def cells(self) -> list[LessonCell]: ...
 
     @property
     @abstractmethod
@@ -36,6 +36,10 @@ class Lesson(ABC):
     @abstractmethod
     def forbidden(self, exercise: str) -> tuple[str, ...]: ...
 
+    @abstractmethod
+    def picture(self, exercise: str) -> str | None:
+        """The function of `probes.py` that draws a failing case."""
+
     @property
     def is_built_in(self) -> bool:
         return False
@@ -48,7 +52,7 @@ class Lesson(ABC):
     def question_ids(self) -> list[str]:
         return [cell.id for cell in self.cells if cell.kind == "question"]
 
-    def cell(self, cell_id: str) -> Cell:
+    def cell(self, cell_id: str) -> LessonCell:
         return next(cell for cell in self.cells if cell.id == cell_id)
 
     def stub(self, exercise: str, language: str = ENGLISH) -> str:

@@ -4,13 +4,12 @@ import re
 from collections.abc import Mapping
 from functools import lru_cache
 
-from tensorkata_course.build.notebooks import Json
 from tensorkata_course.checking.verdict_card import verdict_card
 from tensorkata_course.language import using_language
+from tensorkata_course.notebook.render import Json
 from tensorkata_course.sources.lesson import Lesson
 from tensorkata_course.teach.pages import embed_pictures, student_html
-from tensorkata_grader import wire
-from tensorkata_grader.verdict import Verdict
+from tensorkata_grader import Verdict, wire
 
 # A tag, a link or a picture.
 MAY_BE_ACTIVE = re.compile(r"<|\]\(|\]:|\\href")
@@ -39,10 +38,10 @@ def _outputs(stored: str, lesson: Lesson, language: str) -> list[Json]:
     return [shown, {"output_type": "error", "ename": error, "evalue": card.title, "traceback": []}]
 
 
-def disarm(notebook: Json) -> None:
+def escape_student_html(notebook: Json) -> None:
     """For a rebuilt notebook: Formgrader shows HTML as it is, in a page that holds the instructor's session."""
     for cell in notebook["cells"]:
-        is_ours = "tensorkata" in cell["metadata"] and "nbgrader" not in cell["metadata"]
+        is_ours = "handed_out" in cell["metadata"].get("tensorkata", {}) and "nbgrader" not in cell["metadata"]
         if cell["cell_type"] == "code" or is_ours:
             continue
         cell["cell_type"] = "markdown"

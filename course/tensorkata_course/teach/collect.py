@@ -19,7 +19,7 @@ from tensorkata_course.teach.submissions import (
     SECRET,
     TIMESTAMP,
     Origin,
-    WorkMeter,
+    amount_of_work,
     delivery_secret,
     notebooks_in,
     read_origin,
@@ -43,9 +43,9 @@ class Attempt:
 
 
 def collect(
-    folder: ClassFolder, lesson: Lesson, path: Path, *, worksheet: Path | None, told: dict[str, str], encoding: str
+    folder: ClassFolder, lesson: Lesson, path: Path, *, worksheet: Path | None, matches: dict[str, str], encoding: str
 ) -> Summary:
-    summary, meter = Summary(), WorkMeter(lesson)
+    summary = Summary()
     with open_gradebook(folder.root) as gradebook, TemporaryDirectory() as scratch:
         roster = gradebook.roster()
         times = _read_worksheet(worksheet, roster, folder, encoding) if worksheet else {}
@@ -53,18 +53,18 @@ def collect(
         notebooks = [upload.content for upload in uploads if upload.content]
         if not notebooks and not any(map(sender_of, uploads)):
             raise UserError(f"{path} holds no notebook that can be collected." + _first_problem(uploads))
-        if len(notebooks) > 2 and not any(meter(notebook)[0] for notebook in notebooks):
+        if len(notebooks) > 2 and not any(amount_of_work(lesson, notebook)[0] for notebook in notebooks):
             raise UserError(f"No notebook in {path} is {lesson.name}. Is it the download of another lesson?")
-        matching = match_uploads(uploads, roster, lesson.name, told, enrol=not folder.has_roster)
+        matching = match_uploads(uploads, roster, lesson.name, matches, enrol=not folder.has_roster)
         gradebook.save_students(roster.students.values())
 
         dates = [upload.time for upload in uploads]
-        dates_tell = max(dates) - min(dates) > ONE_DOWNLOAD
+        dates_differ = max(dates) - min(dates) > ONE_DOWNLOAD
         outcomes, undated = [], 0
         for student, files in sorted(matching.uploads.items()):
             label = roster.students[student].label
             attempts = [
-                _attempt(sender, upload, upload.content, lesson.name, times.get(student), dates_tell)
+                _attempt(sender, upload, upload.content, lesson.name, times.get(student), dates_differ)
                 for sender, upload in files
                 if upload.content
             ]
@@ -73,11 +73,11 @@ def collect(
                 summary.add("Nothing to grade", f"{label}: {found}")
                 continue
             if len(attempts) > 1:
-                attempts.sort(key=lambda attempt: _rank(attempt, meter), reverse=True)
+                attempts.sort(key=lambda attempt: _rank(attempt, lesson), reverse=True)
                 summary.add("Several notebooks; the others are in attempts/", f"{label}: took {attempts[0].name}")
             for other in attempts[1:]:
                 _keep(folder, student, lesson.name, other.content.read_bytes())
-            outcomes.append(_hand_in(folder, student, lesson.name, attempts[0], meter))
+            outcomes.append(_hand_in(folder, student, lesson, attempts[0]))
             if outcomes[-1] == "set aside":
                 summary.add("Older or unusable, so put in attempts/", f"{label}: {attempts[0].name}")
             undated += not attempts[0].origin.exact
@@ -95,7 +95,7 @@ def collect(
             f"The files' dates are those of the download, so the time of {counted(undated, 'submission')} is unknown. "
             "Such work counts as on time, or as one day late if Canvas marked it LATE. --worksheet gives real times."
         )
-    elif due and dates_tell and not times:
+    elif due and dates_differ and not times:
         summary.notes.append("Lateness goes by the files' dates. --worksheet gives the LMS's own record instead.")
     return summary
 
@@ -124,51 +124,57 @@ def _read_worksheet(path: Path, roster: Roster, folder: ClassFolder, encoding: s
 
 
 def _attempt(
-    sender: Sender, upload: Upload, content: Path, lesson: str, recorded: datetime | None, dates_tell: bool
+    sender: Sender, upload: Upload, content: Path, lesson: str, recorded: datetime | None, dates_differ: bool
 ) -> Attempt:
     late, number = canvas_facts(upload) if sender.lms == "canvas" else (None, 0)
-    time, exact = recorded or upload.time, bool(recorded) or upload.stamped or dates_tell
+    time, exact = recorded or upload.time, bool(recorded) or upload.stamped or dates_differ
     origin = Origin(timestamp_text(time), exact, None if recorded else late, feedback_name(upload, sender, lesson))
     return Attempt(str(upload.name), content, time, origin, number)
 
 
-def _rank(attempt: Attempt, meter: WorkMeter) -> tuple[object, ...]:
+def _rank(attempt: Attempt, lesson: Lesson) -> tuple[object, ...]:
     """An untouched copy never beats real work; of real work, the latest, and failing dates the fullest."""
-    is_lesson, answers = meter(attempt.content)
+    is_lesson, answers = amount_of_work(lesson, attempt.content)
     time = attempt.time if attempt.origin.exact else datetime.min
     return is_lesson, answers > 0, time, attempt.upload_number, answers, attempt.time
 
 
-def _hand_in(folder: ClassFolder, student: str, lesson: str, attempt: Attempt, meter: WorkMeter) -> str:
-    place, content = folder.work("submitted", student, lesson), attempt.content.read_bytes()
-    target, earlier = place / f"{lesson}.ipynb", notebooks_in(place)
+def _hand_in(folder: ClassFolder, student: str, lesson: Lesson, attempt: Attempt) -> str:
+    place, content = folder.work("submitted", student, lesson.name), attempt.content.read_bytes()
+    target, earlier = place / f"{lesson.name}.ipynb", notebooks_in(place)
     try:
         before = read_timestamp(place)
     except UserError:
         before = None
-    known = read_origin(folder, student, lesson, before)
+    known = read_origin(folder, student, lesson.name, before)
     is_same = any(path.read_bytes() == content for path in earlier)
     if is_same and before and not (attempt.origin.exact and (not known.exact or attempt.time < before)):
         # A later download of the same work does not make it later.
-        replace(known, feedback_name=attempt.origin.feedback_name or known.feedback_name).save(folder, student, lesson)
+        replace(known, feedback_name=attempt.origin.feedback_name or known.feedback_name).save(
+            folder, student, lesson.name
+        )
         return "unchanged"
     if earlier and not is_same:
         is_older = before is not None and attempt.time < before
         # Without dates, what was replaced once is older than what replaced it.
         is_older |= (
-            not attempt.origin.exact and attempt.time == before and _kept(folder, student, lesson, content).exists()
+            not attempt.origin.exact
+            and attempt.time == before
+            and _kept(folder, student, lesson.name, content).exists()
         )
-        if is_older or (not meter(attempt.content)[0] and any(meter(path)[0] for path in earlier)):
-            _keep(folder, student, lesson, content)
+        if is_older or (
+            not amount_of_work(lesson, attempt.content)[0] and any(amount_of_work(lesson, path)[0] for path in earlier)
+        ):
+            _keep(folder, student, lesson.name, content)
             return "set aside"
 
     for path in earlier:
         if (old := path.read_bytes()) != content:
-            _keep(folder, student, lesson, old)
+            _keep(folder, student, lesson.name, old)
     # The notebook comes last: until it is there, running again does all of this again.
-    attempt.origin.save(folder, student, lesson)
+    attempt.origin.save(folder, student, lesson.name)
     write_atomically(place / TIMESTAMP, attempt.origin.timestamp)
-    write_atomically(place / SECRET, delivery_secret(folder, student, lesson))
+    write_atomically(place / SECRET, delivery_secret(folder, student, lesson.name))
     write_atomically(target, content)
     for path in earlier:
         if not path.samefile(target):

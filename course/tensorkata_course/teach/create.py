@@ -6,15 +6,15 @@ import shutil
 from datetime import datetime
 from pathlib import Path
 
-from tensorkata_course.build.notebooks import Json, notebook_text, render_notebook
-from tensorkata_course.build.structure import source_faults
 from tensorkata_course.errors import UserError
 from tensorkata_course.files import write_atomically
-from tensorkata_course.grading.reading import read_notebook
 from tensorkata_course.language import language_name
+from tensorkata_course.notebook.read import read_notebook
+from tensorkata_course.notebook.render import Json, notebook_text, render_notebook
 from tensorkata_course.sources.catalogue import built_in_lessons, find_language, find_lesson
 from tensorkata_course.sources.faults import SourceError
 from tensorkata_course.sources.folder import FolderLesson
+from tensorkata_course.sources.structure import source_faults
 from tensorkata_course.teach.dates import find_zone, read_time, show_time
 from tensorkata_course.teach.folder import SETTINGS, ClassFolder, exclusively
 from tensorkata_course.teach.gradebook import FILE_NAME, open_gradebook

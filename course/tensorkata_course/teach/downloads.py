@@ -11,7 +11,7 @@ from itertools import count
 from pathlib import Path, PurePosixPath
 
 from tensorkata_course.errors import UserError
-from tensorkata_course.grading.reading import MAX_NOTEBOOK_MB
+from tensorkata_course.notebook.read import MAX_NOTEBOOK_MB
 from tensorkata_course.teach.dates import to_utc
 from tensorkata_course.teach.submissions import NOTEBOOK_NAME, is_litter, read_timestamp
 from tensorkata_course.teach.tables import decoding_error

@@ -9,20 +9,19 @@ from pathlib import Path
 
 from markupsafe import Markup
 
-from tensorkata_course.checking.card import SIGNS, Card, Part, Prose, Tone
+from tensorkata_course.card import SIGNS, Card, CardPart, Prose, Tone
 from tensorkata_course.checking.verdict_card import verdict_card
 from tensorkata_course.errors import UserError
 from tensorkata_course.files import write_atomically
 from tensorkata_course.language import _, current_language, ngettext, using_language
 from tensorkata_course.sources.lesson import Lesson
 from tensorkata_course.teach.folder import ClassFolder
-from tensorkata_course.teach.gradebook import Assignment, Grade, Submission, open_gradebook
+from tensorkata_course.teach.gradebook import Assignment, Grade, GradebookEntry, open_gradebook
 from tensorkata_course.teach.pages import lesson_html, render_page, student_html
-from tensorkata_course.teach.results import Result, Standing, standings
+from tensorkata_course.teach.results import GradingRecord, Standing, standings
 from tensorkata_course.teach.submissions import SECRET, TIMESTAMP, delivery_secret, read_origin, timestamp_text
 from tensorkata_course.teach.summary import Summary, counted
-from tensorkata_grader import wire
-from tensorkata_grader.verdict import Verdict
+from tensorkata_grader import Verdict, wire
 
 
 @dataclass(frozen=True)
@@ -81,10 +80,13 @@ def write_feedback(folder: ClassFolder, lessons: Sequence[Lesson], archive: Path
     return summary
 
 
-def _page(lesson: Lesson, assignment: Assignment, standing: Standing, work: Submission, result: Result) -> bytes:
+def _page(
+    lesson: Lesson, assignment: Assignment, standing: Standing, work: GradebookEntry, result: GradingRecord
+) -> bytes:
     language = current_language()
     items = [_item(lesson, cell.id, assignment, work, result) for cell in lesson.cells if cell.id in result.answers]
     late = ngettext("Handed in {count} day late", "Handed in {count} days late", standing.days_late)
+    not_final = _("This score is not final: your instructor has yet to grade part of your work.")
     return render_page(
         "feedback.html",
         language=language,
@@ -93,7 +95,7 @@ def _page(lesson: Lesson, assignment: Assignment, standing: Standing, work: Subm
         student=standing.student.name or standing.student.id,
         score=standing.score,
         max_score=assignment.max_score,
-        notes=[_("This score is not final: your instructor has yet to grade part of your work.")][: standing.awaiting],
+        notes=[not_final] if standing.awaiting else [],
         items=items,
         signs=SIGNS | {"hint": "✎"},
         penalty=work.penalty,
@@ -102,7 +104,7 @@ def _page(lesson: Lesson, assignment: Assignment, standing: Standing, work: Subm
     )
 
 
-def _item(lesson: Lesson, name: str, assignment: Assignment, work: Submission, result: Result) -> Item:
+def _item(lesson: Lesson, name: str, assignment: Assignment, work: GradebookEntry, result: GradingRecord) -> Item:
     language, written = current_language(), result.answers[name]
     grade_id = f"{name}-check" if name in result.verdicts else name
     grade = work.grades[grade_id]
@@ -128,7 +130,7 @@ def _item(lesson: Lesson, name: str, assignment: Assignment, work: Submission, r
 @lru_cache(maxsize=1024)
 def _verdict_html(stored: str, lesson: Lesson, language: str, overruled: bool) -> tuple[Tone, Markup]:
     card = verdict_card(wire.loads(stored, Verdict), lesson, offer_hint=False)
-    remark: list[Part] = [Prose(_("Your instructor has set this score by hand."))] if overruled else []
+    remark: list[CardPart] = [Prose(_("Your instructor has set this score by hand."))] if overruled else []
     return card.tone, Markup(Card(card.tone, card.title, card.parts + remark, language).html())
 
 

@@ -16,17 +16,17 @@ from tensorkata_course.errors import UserError
 from tensorkata_course.files import write_atomically
 from tensorkata_course.grading.batch import Graded, Unreadable, grade_files, isolation_notice
 from tensorkata_course.sources.folder import FolderLesson
-from tensorkata_course.teach.autograded import add_verdicts, disarm
+from tensorkata_course.teach.autograded import add_verdicts, escape_student_html
 from tensorkata_course.teach.folder import ClassFolder
 from tensorkata_course.teach.gradebook import Gradebook, open_gradebook
 from tensorkata_course.teach.lateness import settle_penalties
 from tensorkata_course.teach.pages import embed_pictures
-from tensorkata_course.teach.results import Result, digest, read_result, work_digest
+from tensorkata_course.teach.results import GradingRecord, digest, read_result, work_digest
 from tensorkata_course.teach.roster import Student
 from tensorkata_course.teach.submissions import (
     SECRET,
     TIMESTAMP,
-    WorkMeter,
+    amount_of_work,
     delivery_secret,
     notebooks_in,
     read_timestamp,
@@ -74,9 +74,8 @@ class _Grading:
             )
         self.recorded = gradebook.submissions(self.assignment)
         self.key = f"{version('tensorkata')} {digest(folder, lesson.folder, sorted(lesson.folder.glob('*.py')))}"
-        self.meter = WorkMeter(lesson)
         self.remarks: dict[str, list[tuple[str, str]]] = {NOT_GRADED: [], NEEDS_A_LOOK: [], REPAIRED: []}
-        self.unsaved: list[tuple[Job, Result]] = []
+        self.unsaved: list[tuple[Job, GradingRecord]] = []
         self.graded = self.unchanged = 0
 
     def run(self, force: bool, processes: int | None, scheduler: str | None) -> Summary:
@@ -115,7 +114,9 @@ class _Grading:
             return None
         chosen = notebooks[0]
         if len(notebooks) > 1:
-            chosen = max(notebooks, key=lambda path: (self.meter(path), path == place / f"{name}.ipynb"))
+            chosen = max(
+                notebooks, key=lambda path: (amount_of_work(self.lesson, path), path == place / f"{name}.ipynb")
+            )
             concerns.append(f"of {len(notebooks)} notebooks, the fullest was graded: {chosen.relative_to(place)}")
         elif chosen != place / f"{name}.ipynb":
             repairs.append(f"the file had been renamed: {chosen.relative_to(place)}")
@@ -139,7 +140,7 @@ class _Grading:
     def _notebook_path(self, student: str) -> Path:
         return self.folder.work("autograded", student, self.lesson.name) / f"{self.lesson.name}.ipynb"
 
-    def _scores(self, result: Result) -> dict[str, float | None]:
+    def _scores(self, result: GradingRecord) -> dict[str, float | None]:
         scores: dict[str, float | None] = {
             name: None if result.answers[name] else 0 for name in self.lesson.question_ids
         }
@@ -184,10 +185,10 @@ class _Grading:
         }
         pictures = {cell["id"]: cell.get("attachments", {}) for cell in notebook["cells"]}
         answers |= {name: embed_pictures(words or "", pictures[name]) for name, words in graded.written.items()}
-        result = Result(job.work, self.key, graded.language, verdicts, answers, job.concerns + graded.attention)
+        result = GradingRecord(job.work, self.key, graded.language, verdicts, answers, job.concerns + graded.attention)
 
         add_verdicts(notebook, self.lesson, graded.language, verdicts)
-        disarm(notebook)
+        escape_student_html(notebook)
         path = self._notebook_path(job.student)
         for draft in path.parent.glob(".*.tmp"):  # of a run that was killed
             draft.unlink()
@@ -216,7 +217,7 @@ class _Grading:
         self.graded += len(self.unsaved)
         self.unsaved.clear()
 
-    def _changed_under_manual_score(self, student: str, result: Result) -> set[str]:
+    def _changed_under_manual_score(self, student: str, result: GradingRecord) -> set[str]:
         grades = self.recorded[student].grades if student in self.recorded else {}
         by_hand = [name for name, grade in grades.items() if grade.manual is not None]
         before = read_result(self.folder, student, self.lesson.name) if by_hand else None

@@ -14,6 +14,8 @@ from tensorkata_course.errors import UserError
 from tensorkata_course.teach.roster import Roster, Student
 
 FILE_NAME = "gradebook.db"
+# The Alembic revision of nbgrader 0.9's tables, which the SQL here is written for.
+SCHEMA_VERSION = "e43177bfe90b"
 NO_RESPONSE = "No response."
 # SQLAlchemy keeps an interval in SQLite as the time that long after this one.
 EPOCH = datetime(1970, 1, 1)
@@ -35,7 +37,7 @@ class Grade:
 
 
 @dataclass
-class Submission:
+class GradebookEntry:
     """`grades` are by grade id, and `comments` are the instructor's own, by answer."""
 
     id: str
@@ -127,7 +129,7 @@ class Gradebook:
     def set_due(self, assignment: Assignment, due: datetime | None) -> None:
         self._db.execute("UPDATE assignment SET duedate = ? WHERE id = ?", (_stored(due), assignment.id))
 
-    def submissions(self, assignment: Assignment) -> dict[str, Submission]:
+    def submissions(self, assignment: Assignment) -> dict[str, GradebookEntry]:
         """By student."""
         grades: dict[str, dict[str, Grade]] = defaultdict(dict)
         comments: dict[str, dict[str, str]] = defaultdict(dict)
@@ -149,7 +151,7 @@ class Gradebook:
             (assignment.notebook,),
         )
         return {
-            student: Submission(
+            student: GradebookEntry(
                 row, _time(at), (_time(more) or EPOCH) - EPOCH, penalty or 0, grades[row], comments[row]
             )
             for student, row, at, more, penalty in rows
@@ -169,15 +171,23 @@ class Gradebook:
         `scores` and `changed` are by grade id. A score of None is for a person to give.
         """
         self._db.execute("INSERT OR IGNORE INTO student (id) VALUES (?)", (student,))
-        (submitted,) = self._db.execute(
+        # No RETURNING, which SQLite has only since 3.35.
+        self._db.execute(
             "INSERT INTO submitted_assignment (id, assignment_id, student_id, timestamp) VALUES (?, ?, ?, ?)"
-            " ON CONFLICT (assignment_id, student_id) DO UPDATE SET timestamp = excluded.timestamp RETURNING id",
+            " ON CONFLICT (assignment_id, student_id) DO UPDATE SET timestamp = excluded.timestamp",
             (uuid4().hex, assignment.id, student, _stored(timestamp)),
+        )
+        (submitted,) = self._db.execute(
+            "SELECT id FROM submitted_assignment WHERE assignment_id = ? AND student_id = ?", (assignment.id, student)
         ).fetchone()
-        (notebook,) = self._db.execute(
+        self._db.execute(
             "INSERT INTO submitted_notebook (id, assignment_id, notebook_id, flagged) VALUES (?, ?, ?, 0)"
-            " ON CONFLICT (notebook_id, assignment_id) DO UPDATE SET flagged = flagged RETURNING id",
+            " ON CONFLICT (notebook_id, assignment_id) DO NOTHING",
             (uuid4().hex, submitted, assignment.notebook),
+        )
+        (notebook,) = self._db.execute(
+            "SELECT id FROM submitted_notebook WHERE assignment_id = ? AND notebook_id = ?",
+            (submitted, assignment.notebook),
         ).fetchone()
         self._db.executemany(
             "INSERT INTO grade (id, notebook_id, cell_id, auto_score, needs_manual_grade) VALUES (?, ?, ?, ?, ?)"
@@ -197,7 +207,7 @@ class Gradebook:
             ],
         )
 
-    def set_penalty(self, submission: Submission, penalty: float) -> None:
+    def set_penalty(self, submission: GradebookEntry, penalty: float) -> None:
         submission.penalty = penalty
         self._db.execute(
             "UPDATE submitted_notebook SET late_submission_penalty = ? WHERE id = ?", (penalty or None, submission.id)
@@ -217,9 +227,20 @@ def open_gradebook(root: Path) -> Iterator[Gradebook]:
         raise UserError(f"{path} is missing. Restore a backup, or run `teach init` and then `teach grade` again.")
     try:
         with closing(sqlite3.connect(path, timeout=60, isolation_level=None)) as connection:
+            _require_known_schema(connection, path)
             yield Gradebook(connection)
     except sqlite3.DatabaseError as error:
         raise UserError(f"{path}: {error}") from error
+
+
+def _require_known_schema(connection: sqlite3.Connection, path: Path) -> None:
+    is_versioned = connection.execute("SELECT 1 FROM sqlite_master WHERE name = 'alembic_version'").fetchone()
+    found = connection.execute("SELECT version_num FROM alembic_version").fetchone() if is_versioned else None
+    if found != (SCHEMA_VERSION,):
+        raise UserError(
+            f"{path} has nbgrader's schema {found[0] if found else 'of no version'}, and tensorkata knows "
+            f"{SCHEMA_VERSION}. If it is older, run `nbgrader db upgrade` in that folder; if newer, update tensorkata."
+        )
 
 
 def _time(stored: str | None) -> datetime | None:

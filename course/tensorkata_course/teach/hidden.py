@@ -6,10 +6,11 @@ from typing import Any
 
 from IPython.display import clear_output
 
-from tensorkata_course.checking.api import announce
+from tensorkata_course.checking.announce import announce
 from tensorkata_course.teach.folder import ClassFolder
-from tensorkata_grader.trial import examine
-from tensorkata_grader.verdict import decide
+from tensorkata_grader import judge_answer
+
+__all__ = ["check_hidden"]
 
 # Set for the kernel, as a student's code may change the current folder.
 CLASS_VARIABLE = "TENSORKATA_CLASS"
@@ -22,7 +23,6 @@ def check_hidden(lesson: str, exercise: str, answer: Any) -> None:
     """
     folder = ClassFolder.around(Path(os.environ.get(CLASS_VARIABLE) or Path.cwd()))
     found = folder.lesson(lesson)
-    key = found.key(exercise, folder.seed)
-    verdict = decide(key, examine(key.trial, answer))
+    verdict = judge_answer(found.key(exercise, folder.seed), answer)
     clear_output()  # one verdict, in place of the public check's
     announce(verdict, found)

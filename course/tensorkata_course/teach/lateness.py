@@ -6,7 +6,7 @@ from datetime import timedelta
 from tensorkata_course.errors import UserError
 from tensorkata_course.teach.dates import show_time
 from tensorkata_course.teach.folder import ClassFolder
-from tensorkata_course.teach.gradebook import Assignment, Gradebook, Submission, open_gradebook
+from tensorkata_course.teach.gradebook import Assignment, Gradebook, GradebookEntry, open_gradebook
 from tensorkata_course.teach.submissions import read_origin
 from tensorkata_course.teach.summary import points_text
 
@@ -14,7 +14,9 @@ from tensorkata_course.teach.summary import points_text
 GRACE = timedelta(minutes=1)
 
 
-def days_late(folder: ClassFolder, lesson: str, assignment: Assignment, student: str, submission: Submission) -> int:
+def days_late(
+    folder: ClassFolder, lesson: str, assignment: Assignment, student: str, submission: GradebookEntry
+) -> int:
     """Started days. Where the time of handing in is unknown, the fewest that the evidence allows."""
     if assignment.due is None or submission.timestamp is None:
         return 0
@@ -29,11 +31,11 @@ def days_late(folder: ClassFolder, lesson: str, assignment: Assignment, student:
     return math.floor((overdue - GRACE) / timedelta(days=1)) + 1
 
 
-def penalty(folder: ClassFolder, assignment: Assignment, submission: Submission, days: int) -> float:
+def penalty(folder: ClassFolder, assignment: Assignment, submission: GradebookEntry, days: int) -> float:
     return min(submission.earned, round(assignment.max_score * folder.late_penalty / 100 * days, 2))
 
 
-def settle_penalties(folder: ClassFolder, gradebook: Gradebook, lesson: str) -> dict[str, Submission]:
+def settle_penalties(folder: ClassFolder, gradebook: Gradebook, lesson: str) -> dict[str, GradebookEntry]:
     """The submissions, with penalties that follow today's due date, extensions and manual scores."""
     with gradebook.transaction():
         assignment = gradebook.assignment(lesson)

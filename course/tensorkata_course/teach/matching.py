@@ -23,10 +23,12 @@ class Matching:
     enrolled: list[Student] = field(default_factory=list)
 
 
-def match_uploads(uploads: list[Upload], roster: Roster, lesson: str, told: dict[str, str], *, enrol: bool) -> Matching:
-    """`told` is the instructor's word: a sender's number or name, and the student. With `enrol`, strangers join."""
+def match_uploads(
+    uploads: list[Upload], roster: Roster, lesson: str, matches: dict[str, str], *, enrol: bool
+) -> Matching:
+    """`matches` is the instructor's word: a sender's number or name, and the student. With `enrol`, strangers join."""
     senders = _by_sender(uploads, roster, lesson)
-    for key, student in told.items():
+    for key, student in matches.items():
         if not any(key in (sender.number, sender.name) for sender in senders):
             raise UserError(f"--match: nothing in the download is from {key!r}.")
         if len(roster.called(student)) != 1:
@@ -34,7 +36,7 @@ def match_uploads(uploads: list[Upload], roster: Roster, lesson: str, told: dict
 
     certain, likely = {}, {}
     for sender in senders:
-        said = told.get(sender.number) or told.get(sender.name)
+        said = matches.get(sender.number) or matches.get(sender.name)
         if found := roster.called(said) if said else _by_number(sender, roster):
             certain[sender] = found
     spoken_for = {student for sender, found in certain.items() if sender.lms for student in found}

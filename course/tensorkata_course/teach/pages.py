@@ -11,7 +11,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markdown_it import MarkdownIt
 from markupsafe import Markup
 
-from tensorkata_course.checking.card import markdown_to_html
+from tensorkata_course.card import markdown_to_html
 from tensorkata_course.teach.summary import points_text
 
 EMBEDDED_PICTURE = re.compile(r"data:image/(png|jpeg|gif|webp);base64,[A-Za-z0-9+/=]+")

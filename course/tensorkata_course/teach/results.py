@@ -7,22 +7,21 @@ from pathlib import Path
 from typing import Literal
 
 from tensorkata_course.errors import UserError
-from tensorkata_course.grading.reading import MAX_NOTEBOOK_MB
+from tensorkata_course.notebook.read import MAX_NOTEBOOK_MB
 from tensorkata_course.sources.lesson import Lesson
 from tensorkata_course.teach.folder import ClassFolder, read_record, write_record
-from tensorkata_course.teach.gradebook import Assignment, Gradebook, Submission
+from tensorkata_course.teach.gradebook import Assignment, Gradebook, GradebookEntry
 from tensorkata_course.teach.lateness import days_late, settle_penalties
 from tensorkata_course.teach.roster import Student
 from tensorkata_course.teach.submissions import TIMESTAMP, notebooks_in, read_timestamp
-from tensorkata_grader import wire
-from tensorkata_grader.verdict import Verdict
+from tensorkata_grader import Verdict, wire
 
 RESULT_FILE = "tensorkata.json"
 State = Literal["missing", "not graded", "changed since grading", "graded"]
 
 
 @dataclass(frozen=True)
-class Result:
+class GradingRecord:
     """Written last, so a submission that has one was graded to the end.
 
     work, key  digests of the submission, and of the lesson that judged it
@@ -49,9 +48,9 @@ def _verdict(text: str) -> Verdict:
     return wire.loads(text, Verdict)
 
 
-def read_result(folder: ClassFolder, student: str, lesson: str) -> Result | None:
+def read_result(folder: ClassFolder, student: str, lesson: str) -> GradingRecord | None:
     try:
-        return Result(**read_record(folder.work("autograded", student, lesson) / RESULT_FILE))
+        return GradingRecord(**read_record(folder.work("autograded", student, lesson) / RESULT_FILE))
     except TypeError:
         return None
 
@@ -79,8 +78,8 @@ class Standing:
 
     student: Student
     state: State
-    submission: Submission | None = None
-    result: Result | None = None
+    submission: GradebookEntry | None = None
+    result: GradingRecord | None = None
     days_late: int = 0
 
     @property
@@ -114,7 +113,9 @@ def standings(folder: ClassFolder, gradebook: Gradebook, lesson: Lesson) -> tupl
     return assignment, found
 
 
-def _has_changed(folder: ClassFolder, student: str, lesson: str, submission: Submission, result: Result | None) -> bool:
+def _has_changed(
+    folder: ClassFolder, student: str, lesson: str, submission: GradebookEntry, result: GradingRecord | None
+) -> bool:
     if result:
         return result.work != work_digest(folder, student, lesson)
     try:

@@ -16,21 +16,22 @@ from nbgrader.coursedir import CourseDirectory
 from traitlets import Unicode
 from traitlets.config.loader import Config, PyFileConfigLoader
 
-from tensorkata_course.build.notebooks import render_notebook
 from tensorkata_course.errors import UserError
-from tensorkata_course.grading.reading import declared, language_of_prose
-from tensorkata_course.grading.rebuild import rebuild
 from tensorkata_course.language import match_language
+from tensorkata_course.notebook.rebuild import rebuild
+from tensorkata_course.notebook.recognise import declared, language_of_prose
+from tensorkata_course.notebook.render import render_notebook
 from tensorkata_course.sources.cells import SETUP_ID
 from tensorkata_course.sources.folder import FolderLesson
-from tensorkata_course.teach.autograded import disarm
+from tensorkata_course.teach.autograded import escape_student_html
 from tensorkata_course.teach.folder import ClassFolder
 from tensorkata_course.teach.gradebook import FILE_NAME, open_gradebook
 from tensorkata_course.teach.hidden import CLASS_VARIABLE
 from tensorkata_course.teach.lateness import settle_penalties
 from tensorkata_course.teach.results import RESULT_FILE
 
-Step = tuple[NotebookNode, dict[str, Any]]
+__all__ = ["configure"]
+
 FOLDERS = ("source", "release", "submitted", "autograded", "feedback")
 
 
@@ -59,7 +60,7 @@ def _names(steps: list[type]) -> list[str]:
 class LessonStep(theirs.NbGraderPreprocessor):  # type: ignore[misc]
     root = Unicode().tag(config=True)
 
-    def preprocess(self, notebook: NotebookNode, resources: dict[str, Any]) -> Step:
+    def preprocess(self, notebook: NotebookNode, resources: dict[str, Any]) -> tuple[NotebookNode, dict[str, Any]]:
         folder, about = ClassFolder.open(Path(self.root)), resources["nbgrader"]
         if about["assignment"] in folder.lessons and about["notebook"] == about["assignment"]:
             notebook = self.apply(notebook, folder, folder.lesson(about["assignment"]))
@@ -97,7 +98,7 @@ class Rebuild(LessonStep):
         os.environ[CLASS_VARIABLE] = str(folder.root)
         submitted = json.loads(json.dumps(notebook))
         rebuilt = rebuild(lesson, submitted, declared(submitted)[1] or language_of_prose(submitted, lesson))
-        disarm(rebuilt)
+        escape_student_html(rebuilt)
         node: NotebookNode = from_dict(rebuilt)
         return node
 

@@ -6,10 +6,9 @@ from dataclasses import asdict, dataclass
 from datetime import UTC, datetime
 from pathlib import Path, PurePosixPath
 
-from tensorkata_course.build.notebooks import checksum, render_notebook
 from tensorkata_course.errors import UserError
-from tensorkata_course.grading.reading import declared, read_notebook
-from tensorkata_course.language import available_languages
+from tensorkata_course.notebook.read import read_notebook
+from tensorkata_course.notebook.recognise import declared, find_work
 from tensorkata_course.sources.lesson import Lesson
 from tensorkata_course.teach.dates import read_time
 from tensorkata_course.teach.folder import ClassFolder, read_record, write_record
@@ -77,24 +76,13 @@ def notebooks_in(place: Path) -> list[Path]:
     return sorted(path for path in found if not is_litter(PurePosixPath(path.relative_to(place).as_posix())))
 
 
-class WorkMeter:
-    """Tells which of a student's notebooks is the work on a lesson."""
-
-    def __init__(self, lesson: Lesson) -> None:
-        self._lesson = lesson
-        self._handed_out: set[str] = set()
-        self._answer = re.compile(rf"^(?:def +|class +)?({'|'.join(lesson.exercise_ids)})\b *[(=:]", re.MULTILINE)
-
-    def __call__(self, path: Path) -> tuple[bool, int]:
-        """Whether it can be this lesson at all, and how many exercises it answers."""
-        try:
-            notebook = read_notebook(path)
-            if declared(notebook)[0] not in (None, self._lesson.name):
-                return False, 0
-        except UserError:
+def amount_of_work(lesson: Lesson, path: Path) -> tuple[bool, int]:
+    """Whether a notebook can be this lesson at all, and how many exercises it answers."""
+    try:
+        notebook = read_notebook(path)
+        if declared(notebook)[0] not in (None, lesson.name):
             return False, 0
-        if not self._handed_out:
-            editions = (render_notebook(self._lesson, language, "classroom") for language in available_languages())
-            self._handed_out = {checksum(cell["source"]) for edition in editions for cell in edition["cells"]}
-        written = (cell["source"] for cell in notebook["cells"] if checksum(cell["source"]) not in self._handed_out)
-        return True, len({name for source in written for name in self._answer.findall(source)})
+        work = find_work(lesson, notebook)
+    except UserError:
+        return False, 0
+    return True, sum(work.likeliest(name).is_real for name in lesson.exercise_ids)

@@ -61,7 +61,7 @@ def random_program(random: Random, size: int) -> str:
 
 def step_cases(random: Random) -> Iterator[Case]:
     for program in ["y = a * b", "y = a + b", "y = -a", "y = a + a", "y = a * a", "c = a * b; y = c * a"]:
-        made = f'compute("{program}", a=3.0{", b=5.0" * ("b" in program)})'
+        made = f'compute("{program}", a=3.0{", b=5.0" if "b" in program else ""})'
         yield call(Code(f"{made}.creator"))
         for given in ["a=10.0", "y=-2.0", "y=0.0, a=7.0", "a=0.0"]:
             yield call(Code(f"with_grads({made}, {given}).creator"))
@@ -93,7 +93,8 @@ def delivery_cases(random: Random) -> Iterator[Case]:
 
 
 def _pass_case(program: str, x: str, w: str, seed: Any) -> Case:
-    return call(Code(f'tk.backward_order(compute("{program}", grad=None, {f"w={w}, " * ("w" in program)}x={x}))'), seed)
+    values = f"w={w}, x={x}" if "w" in program else f"x={x}"
+    return call(Code(f'tk.backward_order(compute("{program}", grad=None, {values}))'), seed)
 
 
 def pass_cases(random: Random) -> Iterator[Case]:

@@ -5,14 +5,15 @@ from datetime import datetime
 from itertools import count
 from pathlib import Path
 
-from tensorkata_course.build.notebooks import Audience, notebook_text, render_notebook
 from tensorkata_course.errors import UserError
 from tensorkata_course.files import write_atomically
-from tensorkata_course.grading.reading import identify, read_notebook
 from tensorkata_course.language import _
+from tensorkata_course.notebook.read import read_notebook
+from tensorkata_course.notebook.recognise import identify
+from tensorkata_course.notebook.render import Audience, notebook_text, render_notebook
+from tensorkata_course.notebook.transplant import carry_over
 from tensorkata_course.sources.catalogue import built_in_lessons
-from tensorkata_course.workspace.carry import carry_over
-from tensorkata_course.workspace.progress import write_start_page
+from tensorkata_course.workspace.progress import read_progress, write_start_page
 from tensorkata_course.workspace.state import Workspace
 
 BACKUP_FOLDER = "backups"
@@ -20,6 +21,7 @@ BACKUP_FOLDER = "backups"
 
 def refresh_workspace(workspace: Workspace, language: str) -> Iterator[str]:
     """Yields a line for each notebook that was changed or had to be left alone."""
+    read_progress(workspace)  # refuses a later release's, before anything is changed
     workspace.save(language)
     for lesson in built_in_lessons().values():
         path = workspace.folder / f"{lesson.name}.ipynb"

@@ -322,6 +322,7 @@ EXERCISES = [
         reference=lambda index, shape: layout.storage_index(index, layout.contiguous_strides(shape), 0),
         mistakes=[column_major, own_size, next_size_only, adds_too_early],
         forbidden=(*LIBRARIES, "numpy.ravel_multi_index"),
+        picture="draw_positions",
     ),
     Exercise(
         "unravel",
@@ -329,6 +330,7 @@ EXERCISES = [
         reference=layout.unravel_index,
         mistakes=[first_axis_fastest, not_reversed, remainder_forgotten, quotient_for_remainder],
         forbidden=(*LIBRARIES, "numpy.unravel_index"),
+        picture="draw_positions",
     ),
     Exercise(
         "nest",

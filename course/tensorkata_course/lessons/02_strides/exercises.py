@@ -308,6 +308,7 @@ EXERCISES = [
             stride_for_no_axis,
         ],
         forbidden=(*NO_STRIDES, "numpy.ravel_multi_index"),
+        picture="draw_strides",
     ),
     Exercise(
         "storage_index",
@@ -323,6 +324,7 @@ EXERCISES = [
         judge="same_layout",
         mistakes=[strides_left_behind, inverse_order, strides_recomputed],
         forbidden=NO_STRIDES,
+        picture="draw_layouts",
     ),
     Prediction(
         "predict_slice_layout",
@@ -353,6 +355,7 @@ EXERCISES = [
         ],
         forbidden=NO_STRIDES,
         points=3,
+        picture="draw_layouts",
     ),
     Exercise(
         "select_axis",
@@ -363,6 +366,7 @@ EXERCISES = [
         judge="same_layout",
         mistakes=[axis_kept, index_not_scaled, offset_replaced, removed_by_value],
         forbidden=NO_STRIDES,
+        picture="draw_layouts",
     ),
     Exercise(
         "read_elements",
@@ -371,6 +375,7 @@ EXERCISES = [
         mistakes=[reads_neighbours, offset_not_passed_on, returns_positions, slices_last_axis],
         forbidden=(*LIBRARIES, "numpy"),
         points=3,
+        picture="draw_elements",
     ),
     Prediction(
         "predict_shared_write",

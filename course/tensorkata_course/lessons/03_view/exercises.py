@@ -206,8 +206,10 @@ def view_cases(random: Random) -> Iterator[Case]:
             yield from (call(shape, (stride,), new) for new in factorisations(shape[0], rank))
     for rows, columns in [(2, 2), (2, 3), (4, 2)]:
         options = [(columns, 1), (1, rows), (columns + 1, 1), (2 * columns, 2), (0, 1), (1, 0), (0, 0), (1, 1)]
-        new_shapes = [(rows * columns,), (rows, columns), (rows, 1, columns), (columns, rows)]
-        for strides, new in product(options, dict.fromkeys(new_shapes + [(2, 2, 2)] * (rows == 4))):
+        new_shapes: list[Shape] = [(rows * columns,), (rows, columns), (rows, 1, columns), (columns, rows)]
+        if rows == 4:
+            new_shapes.append((2, 2, 2))
+        for strides, new in product(options, dict.fromkeys(new_shapes)):
             yield call((rows, columns), strides, new)
     for shape, new in product(small_shapes((0, 1, 2), (1,)), repeat=2):
         yield call(shape, (3,) * len(shape), new)
@@ -333,6 +335,7 @@ EXERCISES = [
         reference=layout.is_contiguous,
         mistakes=[size_one_compared, descending_strides, last_stride_only, any_axis_order, evenly_spaced],
         forbidden=(*LIBRARIES, "numpy.as_strided", "numpy.*.flags"),
+        picture="draw_reading_order",
     ),
     Prediction(
         "predict_views",
@@ -351,6 +354,7 @@ EXERCISES = [
         reference=layout.memory_runs,
         mistakes=[size_one_kept, outer_size_used, outer_stride_kept, innermost_first],
         forbidden=LIBRARIES,
+        picture="draw_reading_order",
     ),
     Exercise(
         "view_strides",
@@ -372,6 +376,7 @@ EXERCISES = [
         ],
         forbidden=(*LIBRARIES, "numpy.as_strided", "numpy.*.strides"),
         points=4,
+        picture="draw_view",
     ),
     Prediction(
         "predict_reshape_writes",

@@ -385,6 +385,7 @@ EXERCISES = [
         ],
         forbidden=LAYOUT_LIBRARIES,
         points=1,
+        picture="draw_storage",
     ),
     Exercise(
         "squeeze_layout",
@@ -462,6 +463,7 @@ EXERCISES = [
         ],
         forbidden=LAYOUT_LIBRARIES,
         points=3,
+        picture="draw_storage",
     ),
     Exercise(
         "image_patches",

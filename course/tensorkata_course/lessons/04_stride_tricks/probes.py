@@ -4,6 +4,9 @@ from typing import Any
 import numpy as np
 
 import tensorkata as tk
+from tensorkata_course.explorers.counterexamples import layout_from
+from tensorkata_course.explorers.drawing import Drawing
+from tensorkata_course.explorers.layout import layout_drawing
 from tensorkata_course.toolbox.layouts import Shape, strides_agree
 from tensorkata_grader import Facts, same
 
@@ -34,3 +37,8 @@ def view_of_image(answer: Callable[..., Any], image: tk.Tensor, height: int, wid
 def same_layout(expected: Any, actual: Any, shape: Shape, strides: Shape, axis: int | None) -> bool:
     (new_shape, new_strides), (their_shape, their_strides) = expected, actual
     return same(new_shape, their_shape) and strides_agree(new_strides, their_strides, new_shape)
+
+
+def draw_storage(expected: Any, actual: Any, shape: Shape, strides: Shape, offset: int = 0) -> Drawing:
+    layout = layout_from(shape, strides, offset)
+    return layout_drawing(layout, layout.position([size - 1 for size in shape]) + 1 if layout.numel else 0, str)

@@ -337,6 +337,7 @@ EXERCISES = [
         ],
         forbidden=(*LIBRARIES, "numpy"),
         points=3,
+        picture="draw_shapes",
     ),
     Exercise(
         "expand_strides",
@@ -353,6 +354,7 @@ EXERCISES = [
         ],
         forbidden=(*LIBRARIES, "numpy.broadcast_to", "numpy.broadcast_arrays"),
         points=3,
+        picture="draw_strides",
     ),
     Prediction(
         "predict_expanded_writes",

@@ -4,6 +4,10 @@ from typing import Any
 import numpy as np
 
 import tensorkata as tk
+from tensorkata_course.explorers.broadcast import alignment_drawing
+from tensorkata_course.explorers.counterexamples import layout_from, positions_drawing
+from tensorkata_course.explorers.drawing import Drawing
+from tensorkata_course.explorers.subjects import sizes
 from tensorkata_course.toolbox.layouts import Shape, strides_agree
 from tensorkata_grader import Facts
 
@@ -28,3 +32,11 @@ def views_of_tensors(answer: Callable[..., Any], *tensors: tk.Tensor) -> Facts:
 
 def views_of_vectors(answer: Callable[..., Any], *vectors: tk.Tensor) -> Facts:
     return _view_facts(answer(*vectors), vectors, "vectors")
+
+
+def draw_shapes(expected: Any, actual: Any, *shapes: Shape) -> Drawing:
+    return alignment_drawing(dict(zip("abcdefgh", map(sizes, shapes), strict=False)))
+
+
+def draw_strides(expected: Any, actual: Any, shape: Shape, strides: Shape, new_shape: Shape) -> Drawing:
+    return positions_drawing(layout_from(new_shape, expected), layout_from(new_shape, actual))

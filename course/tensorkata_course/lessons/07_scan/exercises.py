@@ -296,6 +296,7 @@ EXERCISES = [
         reference=tk.scan_list,
         mistakes=[initializer_kept, recorded_too_early, arguments_swapped, carry_not_updated],
         forbidden=(*LIBRARY_SCANS, ACCUMULATE),
+        picture="draw_scan",
     ),
     Prediction(
         "predict_scan_options",
@@ -330,6 +331,7 @@ EXERCISES = [
         ],
         forbidden=LIBRARY_SCANS,
         points=4,
+        picture="draw_scan",
     ),
     Exercise(
         "map_by_scan",

@@ -248,7 +248,7 @@ def one_call_each(fn: Step, elems: tk.Tensor) -> Any:
 
 def _rounds(fn: Step, elems: tk.Tensor, flaw: str) -> Any:
     totals, distance = elems, 1
-    while distance * (2 if flaw == "floor" else 1) < len(elems) + (flaw == "floor"):
+    while 2 * distance <= len(elems) if flaw == "floor" else distance < len(elems):
         left = (elems if flaw == "stale" else totals)[:-distance]
         totals = tk.cat([totals[:distance], fn(left, totals[distance:])])
         distance += 1 if flaw == "counting" else distance

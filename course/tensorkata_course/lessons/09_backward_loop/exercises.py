@@ -336,6 +336,7 @@ EXERCISES = [
         ],
         forbidden=("loops", *LIBRARIES),
         mutates=True,
+        picture="draw_gradients",
     ),
     Prediction(
         "predict_pending",
@@ -366,6 +367,7 @@ EXERCISES = [
         forbidden=("recursion", *LIBRARIES),
         mutates=True,
         points=1,
+        picture="draw_gradients",
     ),
     Exercise(
         "backward_chain",
@@ -388,5 +390,6 @@ EXERCISES = [
         max_steps=40 * DEEP_CHAIN,
         mutates=True,
         points=4,
+        picture="draw_gradients",
     ),
 ]

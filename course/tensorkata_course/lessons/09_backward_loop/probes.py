@@ -3,6 +3,8 @@ import re
 from collections.abc import Callable
 from typing import Any
 
+from tensorkata_course.explorers.counterexamples import gradients_drawing
+from tensorkata_course.explorers.drawing import Drawing
 from tensorkata_course.toolbox.chains import Exp, Negate, Square, Variable, chain, live_frames, variables  # noqa: F401
 from tensorkata_grader import Facts, Outcome
 
@@ -93,3 +95,7 @@ def recursed(outcome: Outcome, y: Variable) -> bool:
 
 def stood_still(outcome: Outcome, y: Variable) -> bool:
     return outcome.stopped in ("too_slow", "endless") and len(variables(y)) < DEEP
+
+
+def draw_gradients(expected: Any, actual: Any, y: Variable) -> Drawing:
+    return gradients_drawing(expected[GRADS], actual[GRADS], y)

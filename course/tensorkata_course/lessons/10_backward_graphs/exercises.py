@@ -101,7 +101,8 @@ def _released(root: Node, waiting: dict[Node, int], once: bool = False) -> list[
     for node in order:
         for source in dict.fromkeys(node.inputs) if once else node.inputs:
             waiting[source] -= 1
-            order += [source] * (waiting[source] == 0)
+            if waiting[source] == 0:
+                order.append(source)
     return order
 
 
@@ -369,6 +370,7 @@ EXERCISES = [
         forbidden=("recursion", *LIBRARIES),
         max_steps=45 * graph_cases.DEEP_LINE,
         points=4,
+        picture="draw_order",
     ),
     Exercise(
         "total_shares",

@@ -6,6 +6,8 @@ from functools import wraps
 from typing import Any
 
 import tensorkata as tk
+from tensorkata_course.explorers.counterexamples import order_drawing
+from tensorkata_course.explorers.drawing import Drawing
 from tensorkata_course.toolbox.chains import live_frames
 from tensorkata_course.toolbox.graphs import (  # noqa: F401  (the cases name them)
     Function,
@@ -208,3 +210,7 @@ def stored_grads(outcome: Outcome, order: list[Variable], seed: Any) -> bool:
 
 def second_call_differs(outcome: Outcome, order: list[Variable], seed: Any) -> bool:
     return not same(outcome.value[ONCE], outcome.value[TWICE])
+
+
+def draw_order(expected: Any, actual: Any, root: Node) -> Drawing:
+    return order_drawing(actual, root)

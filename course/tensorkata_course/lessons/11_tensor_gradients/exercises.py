@@ -419,6 +419,7 @@ EXERCISES = [
         ],
         forbidden=LIBRARIES,
         points=3,
+        picture="draw_summed_axes",
     ),
     Exercise(
         "permute_backward",

@@ -9,12 +9,12 @@ import numpy as np
 
 from tensorkata.layout import Shape
 from tensorkata.structures import StructureError, outline
-from tensorkata_course.checking.card import Card, Part, Prose, Rows, Tone, running_shell, show
+from tensorkata_course.card import Card, CardPart, Prose, Rows, Tone, running_shell, show
 from tensorkata_course.errors import UserError
+from tensorkata_course.explaining.known_errors import recognise
 from tensorkata_course.explorers.broadcast import BroadcastExplorer, alignment_drawing, broadcast_notes, common_shape
 from tensorkata_course.explorers.drawing import Drawing
 from tensorkata_course.explorers.explorer import Control, Explorer, Scene
-from tensorkata_course.explorers.known_errors import recognise
 from tensorkata_course.explorers.layout import layout_line
 from tensorkata_course.explorers.subjects import sizes
 from tensorkata_course.explorers.trees import structures_drawing
@@ -64,10 +64,11 @@ def explanation_of(subject: Any, other: Any = None, view: Any = None) -> Explana
     raise UserError(_("Call it in one of three ways: explain(x, view=shape), explain(a, b) or explain(error)."))
 
 
-def _card(tone: Tone, title: str, parts: list[Part], fixes: list[str], lesson: str) -> Card:
+def _card(tone: Tone, title: str, parts: list[CardPart], fixes: list[str], lesson: str) -> Card:
     language = current_language()
     if fixes:
-        parts = [*parts, Prose("\n".join("- " * (len(fixes) > 1) + fix for fix in fixes), _("What to do"))]
+        advice = fixes[0] if len(fixes) == 1 else "\n".join(f"- {fix}" for fix in fixes)
+        parts = [*parts, Prose(advice, _("What to do"))]
     pointer = _("The lesson on this is `{lesson}`: “{title}”").format(
         lesson=lesson, title=built_in_lessons()[lesson].title(language)
     )
@@ -79,7 +80,7 @@ def _of_view(explorer: ViewExplorer) -> Explanation:
     layout, shape = attempt.layout, attempt.shape
     is_array = isinstance(layout.source, np.ndarray)
     verdict, *reasons = (note.text for note in view_notes(attempt))
-    parts: list[Part] = [Rows([("x", layout_line(layout))])]
+    parts: list[CardPart] = [Rows([("x", layout_line(layout))])]
     fixes = []
     if attempt.broken:
         listed = ", ".join(map(str, shape))
@@ -111,7 +112,7 @@ def _of_broadcast(explorer: BroadcastExplorer) -> Explanation:
     a, b = explorer.operands.values()
     common = common_shape(a.shape, b.shape)
     verdict, *reasons = (note.text for note in broadcast_notes(a, b))
-    parts: list[Part] = [Rows([("a", str(a.shape)), ("b", str(b.shape))]), *map(Prose, reasons)]
+    parts: list[CardPart] = [Rows([("a", str(a.shape)), ("b", str(b.shape))]), *map(Prose, reasons)]
     fixes = []
     if common is None:
         parts.append(Prose(_("Shapes are lined up from the right, and only a size of 1 can be stretched.")))
@@ -159,7 +160,7 @@ def _of_error(error: BaseException | str) -> Explanation:
     last_line = text.strip().rpartition("\n")[2] if isinstance(error, str) else text.strip().partition("\n")[0]
     if found is None:
         about = _("`explain` knows errors about views, broadcasting, scans and gradients. Pass the whole message.")
-        parts: list[Part] = [Rows([(_("message"), clipped(last_line, 300))]), Prose(about)]
+        parts: list[CardPart] = [Rows([(_("message"), clipped(last_line, 300))]), Prose(about)]
         return Explanation(
             Card("not_attempted", _("This error is not one that the course covers"), parts, current_language())
         )

@@ -28,7 +28,9 @@ def show(value: Any, *, exact: bool = False) -> str:
         return "{" + ", ".join(pairs) + "}"
     if isinstance(value, tuple | list):
         items = ", ".join(show(item, exact=exact) for item in value)
-        return f"[{items}]" if isinstance(value, list) else f"({items}{',' * (len(value) == 1)})"
+        if isinstance(value, list):
+            return f"[{items}]"
+        return f"({items},)" if len(value) == 1 else f"({items})"
     if isinstance(value, float):
         if exact and not np.isfinite(value):
             return f'float("{value}")'

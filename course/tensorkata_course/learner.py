@@ -1,36 +1,19 @@
-"""The functions that a learner calls."""
+"""The functions that a learner calls in a notebook."""
 
 from collections import Counter
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from tensorkata_course.checking.card import Card, Listing, Part, Picture, Prose, running_shell, show
-from tensorkata_course.checking.verdict_card import verdict_card
+from tensorkata_course.card import Card, CardPart, Listing, Prose, running_shell, show
+from tensorkata_course.checking.announce import announce
 from tensorkata_course.errors import UserError
-from tensorkata_course.language import ENGLISH, _, current_language, match_language, set_language
+from tensorkata_course.language import ENGLISH, _, current_language, match_language, set_notebook_language
 from tensorkata_course.sources.catalogue import built_in_lessons, lesson_with
 from tensorkata_course.sources.handout import Handout
 from tensorkata_course.sources.lesson import Lesson
 from tensorkata_course.workspace.progress import record_if_in_workspace
-from tensorkata_grader.trial import examine
-from tensorkata_grader.verdict import Verdict, decide
-
-
-class CheckFailed(AssertionError):
-    """An answer did not pass. `mistake` is the id of the known mistake that it behaves like, or None."""
-
-    def __init__(self, message: str, mistake: str | None = None) -> None:
-        super().__init__(message)
-        self.mistake = mistake
-
-    def _render_traceback_(self) -> list[str]:
-        """IPython shows this in place of the traceback. The card above it has said the rest."""
-        return [str(self).partition("\n")[0]]
-
-
-class NotAttempted(CheckFailed):
-    """The answer is still as it was handed out."""
+from tensorkata_grader import judge_answer
 
 
 @dataclass
@@ -47,7 +30,7 @@ _notebook = _Notebook()
 def setup(lesson: str, language: str = ENGLISH, *, classroom: bool = False, handout: str | None = None) -> None:
     """Say which lesson and language this notebook has. Its generated first cell does this."""
     global _notebook
-    set_language(match_language(language) or ENGLISH)
+    set_notebook_language(match_language(language) or ENGLISH)
     known = Handout(handout) if handout else built_in_lessons().get(lesson)
     _notebook = _Notebook(known, classroom, Path.cwd())
     if shell := running_shell():
@@ -75,31 +58,9 @@ def check(exercise: str, answer: Any) -> None:
     lesson = _lesson_with(exercise)
     if exercise in lesson.question_ids:
         raise UserError(_("{name} is answered in words, so a person checks it.").format(name=exercise))
-    key = lesson.key(exercise)
-    verdict = decide(key, examine(key.trial, answer))
+    verdict = judge_answer(lesson.key(exercise), answer)
     record_if_in_workspace(_notebook.folder, lesson, verdict)
     announce(verdict, lesson)
-
-
-def announce(verdict: Verdict, lesson: Lesson) -> None:
-    """Show a verdict's card, and raise unless it is a pass."""
-    card = verdict_card(verdict, lesson)
-    if verdict.status == "passed":
-        show(card)
-        return
-    if shell := running_shell():
-        show(_illustrated(card, verdict, lesson) if hasattr(shell, "kernel") else card, then_raises=True)
-    raise (NotAttempted if verdict.status == "not_attempted" else CheckFailed)(card.text(), verdict.mistake)
-
-
-def _illustrated(card: Card, verdict: Verdict, lesson: Lesson) -> Card:
-    """The card with a picture of its counterexample, between the evidence and the advice."""
-    if verdict.status != "failed" or verdict.case is None:
-        return card
-    from tensorkata_course.explorers.counterexamples import counterexample_svg
-
-    svg = counterexample_svg(verdict, lesson)
-    return replace(card, parts=[*card.parts[:2], Picture(svg), *card.parts[2:]]) if svg else card
 
 
 def hint(exercise: str) -> None:
@@ -110,7 +71,7 @@ def hint(exercise: str) -> None:
         raise UserError(_("{name} has no hints.").format(name=exercise))
     number = _notebook.hints_shown[exercise] % len(hints) + 1
     _notebook.hints_shown[exercise] += 1
-    parts: list[Part] = [Prose(hints[number - 1])]
+    parts: list[CardPart] = [Prose(hints[number - 1])]
     if number < len(hints):
         parts.append(Prose(_("Run this cell again for the next hint.")))
     elif not _notebook.classroom:
@@ -122,7 +83,7 @@ def hint(exercise: str) -> None:
 def solution(exercise: str) -> None:
     """Show the model answer, unless the notebook is a class assignment."""
     lesson, language = _lesson_with(exercise), current_language()
-    parts: list[Part]
+    parts: list[CardPart]
     if _notebook.classroom or isinstance(lesson, Handout):
         title = _("{name}: model answers are not shown in a class assignment").format(name=exercise)
         show(Card("not_attempted", title, [], language))

@@ -1,15 +1,14 @@
 """Run the sandbox on Dask workers. They get code and cases, and return reports: no file, seed or key leaves here."""
 
-import sys
 import threading
 import uuid
 from contextlib import suppress
-from dataclasses import replace
 from time import monotonic
 
-from tensorkata_course.errors import UserError
-from tensorkata_course.sources.folder import BUILT_IN_FOLDER
-from tensorkata_grader.sandbox.job import Results, SandboxFailure, Setting, Work
+from tensorkata_grader import wire
+from tensorkata_grader.program import Results, Work
+from tensorkata_grader.sandbox.job import SandboxFailure, Setting
+from tensorkata_grader.sandbox.launch import missing_isolation
 from tensorkata_grader.sandbox.runner import Sandbox
 
 CONNECT_SECONDS = 15
@@ -21,31 +20,32 @@ _warm: dict[str, Sandbox] = {}
 _warm_lock = threading.Lock()
 
 
+class ClusterError(Exception):
+    """The cluster cannot be used at all. The message is for the instructor."""
+
+
 class Cluster:
-    """Used as a `Sandbox` is."""
+    """Used as a `Sandbox` is. `missing_isolation` has that function's result on each worker."""
 
     def __init__(self, address: str, setting: Setting) -> None:
         try:
             from distributed import Client
         except ImportError as error:
-            raise UserError("--scheduler needs Dask. Install it with: pip install distributed") from error
+            raise ClusterError("--scheduler needs Dask. Install it with: pip install distributed") from error
         try:
             self._client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
         except (OSError, ValueError) as error:
-            raise UserError(f"No Dask scheduler answers at {address}.") from error
+            raise ClusterError(f"No Dask scheduler answers at {address}.") from error
         self._address, self._batch, self._closed = address, uuid.uuid4().hex, False
         try:
             self._client.wait_for_workers(1, NO_WORKER_SECONDS)
-            notices = self._client.run(_notice)
+            self.missing_isolation: dict[str, list[str]] = self._client.run(missing_isolation)
         except Exception as error:
             self._client.close()
-            raise UserError(f"The scheduler at {address} has no worker with tensorkata installed.") from error
-        for worker, notice in notices.items():
-            if notice:
-                print(f"{worker}: {notice}", file=sys.stderr)
+            raise ClusterError(f"The scheduler at {address} has no worker with tensorkata installed.") from error
         self.threads: int = sum(self._client.nthreads().values())
         # A task, not scattered data: the scheduler can make it again when the worker that held it is lost.
-        self._setting = self._client.submit(str, setting.dumps(), key=f"setting-{self._batch}")
+        self._setting = self._client.submit(str, wire.dumps(setting), key=f"setting-{self._batch}")
 
     def run(self, work: Work) -> Results:
         future = self._client.submit(_run, self._batch, self._setting, _Sealed(work), pure=False, retries=2)
@@ -59,11 +59,11 @@ class Cluster:
                 if self._client.status == "running":
                     raise
             if self._client.status != "running":
-                raise UserError(f"The connection to the scheduler at {self._address} was lost.")
+                raise ClusterError(f"The connection to the scheduler at {self._address} was lost.")
             if self._client.nthreads():
                 last_seen = monotonic()
             elif monotonic() - last_seen > NO_WORKER_SECONDS:
-                raise UserError(f"The scheduler at {self._address} has no workers left.")
+                raise ClusterError(f"The scheduler at {self._address} has no workers left.")
         raise SandboxFailure("grading was stopped")
 
     def close(self) -> None:
@@ -81,17 +81,10 @@ class _Sealed:
         self.work = work
 
 
-def _notice() -> str | None:
-    from tensorkata_course.grading.batch import isolation_notice
-
-    return isolation_notice()
-
-
 def _run(batch: str, setting_text: str, sealed: _Sealed) -> Results:
     with _warm_lock:
         if batch not in _warm:
-            setting = Setting.loads(setting_text)
-            _warm[batch] = Sandbox(replace(setting, private=(*setting.private, str(BUILT_IN_FOLDER))))
+            _warm[batch] = Sandbox(wire.loads(setting_text, Setting))
         sandbox = _warm[batch] = _warm.pop(batch)
         if len(_warm) > MAX_WARM_BATCHES:
             _warm.pop(next(iter(_warm))).close()

@@ -3,9 +3,9 @@
 import re
 from typing import NamedTuple
 
-from tensorkata_course.explorers.known_errors.entry import KnownError, Message
-from tensorkata_course.explorers.known_errors.loops import loop_errors
-from tensorkata_course.explorers.known_errors.memory import memory_errors
+from tensorkata_course.explaining.known_errors.entry import KnownError, Message
+from tensorkata_course.explaining.known_errors.loops import loop_errors
+from tensorkata_course.explaining.known_errors.memory import memory_errors
 
 __all__ = ["KnownError", "Message", "known_errors", "recognise"]
 

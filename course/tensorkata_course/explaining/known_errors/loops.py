@@ -1,6 +1,6 @@
 """Errors about scans and gradients."""
 
-from tensorkata_course.explorers.known_errors.entry import (
+from tensorkata_course.explaining.known_errors.entry import (
     NUMPY,
     PYTHON,
     PYTORCH,

@@ -15,7 +15,7 @@ from types import ModuleType
 from typing import Any
 
 from tensorkata_grader.outcome import Outcome
-from tensorkata_grader.sandbox.job import Program, Step
+from tensorkata_grader.program import Program, Step
 from tensorkata_grader.trial import raised
 
 LAZY_ANNOTATIONS = __future__.annotations.compiler_flag
@@ -60,8 +60,14 @@ class Namespace:
         for cell, source in program.sources.items():
             linecache.cache[f"<cell {cell}>"] = (len(source), None, [f"{line}\n" for line in source.split("\n")], "")
 
-    def run(self, supervise: Callable[[Attempt], Outcome | None] = operator.call) -> Outcome | None:
-        """Returns the failure of a required step, if there is one. `supervise` makes each attempt, and may stop it."""
+    def define(self, name: str, supervise: Callable[[Attempt], Outcome | None] = operator.call) -> Outcome | None:
+        """Run the steps, and return why `name` has no value if it has none. `supervise` makes each attempt."""
+        failure = self._run(supervise)
+        if failure is None and name not in self.names:
+            return Outcome(error="NameError", stopped="cell_failed", message=f"name {name!r} is not defined")
+        return failure
+
+    def _run(self, supervise: Callable[[Attempt], Outcome | None]) -> Outcome | None:
         steps = list(self._program.steps)
         while True:
             # A step that lacks a name is tried again: the cell that defines the name may stand further down.

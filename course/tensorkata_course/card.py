@@ -48,14 +48,14 @@ class Picture:
     html: str
 
 
-Part = Prose | Rows | Listing | Picture
+CardPart = Prose | Rows | Listing | Picture
 
 
 @dataclass(frozen=True)
 class Card:
     tone: Tone
     title: str
-    parts: list[Part] = field(default_factory=list)
+    parts: list[CardPart] = field(default_factory=list)
     language: str = "en"
 
     def text(self) -> str:
@@ -98,7 +98,7 @@ def markdown_to_html(markdown: str) -> str:
     return html
 
 
-def _part_html(part: Part) -> str:
+def _part_html(part: CardPart) -> str:
     match part:
         case Prose(markdown, label):
             html = markdown_to_html(markdown).replace("<p>", '<p style="margin:6px 0">')
@@ -119,13 +119,10 @@ def _part_html(part: Part) -> str:
             return f'<div style="margin:6px 0;overflow-x:auto">{html}</div>'
 
 
-def _part_text(part: Part) -> str:
+def _part_text(part: CardPart) -> str:
     match part:
         case Prose(markdown, label):
-            # Join the lines of a paragraph, which were wrapped for the author's editor, but not those of a listing.
-            pieces = re.split(r"^```\w*\n?", markdown, flags=re.MULTILINE)
-            pieces[::2] = [re.sub(r"(?<=\S)\n *(?![-|]|\d\. )(?=\S)", " ", piece) for piece in pieces[::2]]
-            return (f"{label}\n" if label else "") + "".join(pieces)
+            return (f"{label}\n" if label else "") + _unwrapped(markdown)
         case Rows(rows):
             width = max(_columns(label) for label, _value in rows) + 2
             return "\n".join(
@@ -136,6 +133,18 @@ def _part_text(part: Part) -> str:
             return _printable(code)
         case Picture():
             return ""
+
+
+def _unwrapped(markdown: str) -> str:
+    """Each paragraph on one line, since it was wrapped for the author's editor, and listings without their fences."""
+    lines = markdown.split("\n")
+    for token in reversed(_markdown().parse(markdown)):
+        if token.type == "fence":
+            lines[slice(*token.map)] = token.content.splitlines()
+        elif token.type == "paragraph_open":
+            first, *rest = lines[slice(*token.map)]
+            lines[slice(*token.map)] = [" ".join([first, *map(str.strip, rest)])]
+    return "\n".join(lines)
 
 
 def _columns(text: str) -> int:

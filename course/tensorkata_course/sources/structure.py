@@ -2,11 +2,11 @@
 
 import re
 
-from tensorkata_course.build.translations import findings, has_broken_emphasis
 from tensorkata_course.language import COMPLETE_LANGUAGES
 from tensorkata_course.sources.catalogue import built_in_lessons
 from tensorkata_course.sources.faults import Fault, SourceError
 from tensorkata_course.sources.folder import FolderLesson
+from tensorkata_course.sources.translations import findings, has_broken_emphasis
 from tensorkata_grader import Exercise
 
 

@@ -9,8 +9,9 @@ from tensorkata_course.checking.verdict_card import verdict_card
 from tensorkata_course.errors import UserError
 from tensorkata_course.grading.batch import Graded, Unreadable, grade_files
 from tensorkata_course.grading.notes import note_lines
-from tensorkata_course.grading.reading import UnreadableNotebook, identify, read_notebook
 from tensorkata_course.language import _, ngettext, using_language
+from tensorkata_course.notebook.read import UnreadableNotebook, read_notebook
+from tensorkata_course.notebook.recognise import identify
 from tensorkata_course.sources.lesson import Lesson
 from tensorkata_course.workspace.progress import record_if_in_workspace
 
@@ -29,7 +30,9 @@ def check_notebooks(paths: Sequence[Path], *, as_json: bool) -> int:
             continue
         verdicts = graded.verdicts.values()
         record_if_in_workspace(path.absolute().parent, lesson, *verdicts)
-        print(_as_json(lesson, graded) if as_json else "\n" * (number > 0) + _as_text(lesson, graded), flush=True)
+        if number > 0 and not as_json:
+            print()
+        print(_as_json(lesson, graded) if as_json else _as_text(lesson, graded), flush=True)
         status = max(status, PASSED if all(verdict.status == "passed" for verdict in verdicts) else FAILED)
     return status
 

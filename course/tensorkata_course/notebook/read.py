@@ -1,25 +1,18 @@
-"""Read a notebook file, and tell which lesson it is. Plain JSON, so that nothing slow is imported."""
+"""Read a notebook file. Plain JSON, so that nothing slow is imported."""
 
 import codecs
 import json
 import re
-from collections import Counter
 from pathlib import Path
 from typing import Any
 
-from tensorkata_course.build.notebooks import NOTEBOOK_FORMAT, Json
-from tensorkata_course.errors import UserError, require_format
-from tensorkata_course.language import ENGLISH, _, match_language
-from tensorkata_course.sources.catalogue import built_in_lessons
-from tensorkata_course.sources.handout import IN_SETUP_CELL, Handout
-from tensorkata_course.sources.lesson import Lesson
+from tensorkata_course.errors import UserError
+from tensorkata_course.language import _
+from tensorkata_course.notebook.render import Json
 
 MAX_NOTEBOOK_MB = 30
 MAX_CELLS = 2000
 MAX_NESTING = 100
-SETUP_CALL = re.compile(r"""^setup\(\s*["']([^"'\n]+)["']([^)]{0,200})""", re.MULTILINE)
-LANGUAGE_ARGUMENT = re.compile(r"""["']([\w-]+)["']""")
-TOP_LEVEL_NAME = re.compile(r"^(?:def +|class +)?(\w+) *[(=:]", re.MULTILINE)
 
 
 class UnreadableNotebook(UserError):
@@ -112,43 +105,3 @@ def _metadata(owner: Json) -> Json:
     found = owner.get("metadata")
     items = found.items() if isinstance(found, dict) else ()
     return {key: value for key, value in items if key not in ("tensorkata", "nbgrader") or isinstance(value, dict)}
-
-
-def identify(notebook: Json) -> tuple[Lesson, str, bool]:
-    """The notebook's lesson, its language, and whether it is a class assignment."""
-    name, language, classroom = declared(notebook)
-    for cell in notebook["cells"]:
-        if SETUP_CALL.search(cell["source"]) and (packed := IN_SETUP_CELL.search(cell["source"])):
-            return Handout(packed[1]), language or ENGLISH, classroom
-    lesson = built_in_lessons().get(name) if name else _by_exercises(notebook)
-    if lesson is None and name:
-        message = _("The lesson {name} is not built in, and the notebook's setup cell does not carry it.")
-        raise UserError(message.format(name=repr(name)))
-    if lesson is None:
-        raise UserError(_("This notebook is not a tensorkata lesson."))
-    return lesson, language or language_of_prose(notebook, lesson), classroom
-
-
-def declared(notebook: Json) -> tuple[str | None, str | None, bool]:
-    """What the metadata, or else the setup cell, says: the lesson's name, the language, and whether for a class."""
-    about = notebook["metadata"].get("tensorkata", {})
-    require_format(about.get("format", NOTEBOOK_FORMAT), NOTEBOOK_FORMAT, _("This notebook"))
-    if isinstance(about.get("lesson"), str):
-        return about["lesson"], match_language(str(about.get("language"))), about.get("classroom") is True
-    for cell in notebook["cells"]:
-        if call := SETUP_CALL.search(cell["source"]):
-            language = LANGUAGE_ARGUMENT.search(call[2])
-            return call[1], match_language(language[1]) if language else None, "classroom=True" in call[2]
-    return None, None, False
-
-
-def language_of_prose(notebook: Json, lesson: Lesson) -> str:
-    sources = {cell["source"].strip() for cell in notebook["cells"]}
-    return max(lesson.languages, key=lambda language: len(sources.intersection(lesson.texts(language).values())))
-
-
-def _by_exercises(notebook: Json) -> Lesson | None:
-    names = {name for cell in notebook["cells"] for name in TOP_LEVEL_NAME.findall(cell["source"])}
-    counts = Counter({lesson: len(names.intersection(lesson.exercise_ids)) for lesson in built_in_lessons().values()})
-    lesson, count = counts.most_common(1)[0]
-    return lesson if count else None

@@ -1,6 +1,6 @@
 """Errors about layouts, views and broadcasting."""
 
-from tensorkata_course.explorers.known_errors.entry import NUMPY, PYTORCH, TENSORFLOW, KnownError, Message
+from tensorkata_course.explaining.known_errors.entry import NUMPY, PYTORCH, TENSORFLOW, KnownError, Message
 from tensorkata_course.language import _
 
 

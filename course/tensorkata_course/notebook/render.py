@@ -1,13 +1,15 @@
 """Lay a lesson out as a notebook. Plain dictionaries in nbformat 4.5, so that nothing slow is imported."""
 
-import hashlib
 import json
+from functools import lru_cache
 from typing import Any, Literal
 
 from tensorkata_course.language import _, ngettext, using_language
-from tensorkata_course.sources.cells import SETUP_ID, Cell
+from tensorkata_course.notebook.setup_cell import setup_source
+from tensorkata_course.sources.cells import SETUP_ID, LessonCell
 from tensorkata_course.sources.handout import Handout, pack
 from tensorkata_course.sources.lesson import QUESTION_POINTS, Lesson
+from tensorkata_grader.intake import checksum
 
 Json = dict[str, Any]
 Audience = Literal["learner", "classroom", "solution"]
@@ -41,6 +43,12 @@ def render_notebook(lesson: Lesson, language: str, audience: Audience = "learner
     }
 
 
+@lru_cache(maxsize=64)
+def shared_notebook(lesson: Lesson, language: str, audience: Audience) -> Json:
+    """`render_notebook`, kept for the next caller: do not change it."""
+    return render_notebook(lesson, language, audience)
+
+
 def notebook_text(notebook: Json) -> str:
     """As Jupyter itself would save it."""
     cells = [
@@ -50,17 +58,13 @@ def notebook_text(notebook: Json) -> str:
     return json.dumps(notebook | {"cells": cells}, indent=1, sort_keys=True, ensure_ascii=False) + "\n"
 
 
-def checksum(source: str) -> str:
-    """Sees every change but trailing blanks: mending a function may change only its indentation."""
-    exact = "\n".join(line.rstrip() for line in source.rstrip().splitlines())
-    return hashlib.sha256(exact.encode("utf-8", "replace")).hexdigest()[:10]
-
-
 def question_placeholder() -> str:
     return "*" + _("Double-click here and write your answer in place of this line.") + "*"
 
 
-def _cells_for(cell: Cell, lesson: Lesson, language: str, audience: Audience, numbers: dict[str, int]) -> list[Json]:
+def _cells_for(
+    cell: LessonCell, lesson: Lesson, language: str, audience: Audience, numbers: dict[str, int]
+) -> list[Json]:
     solved = audience == "solution"
     if cell.kind == "text":
         return [_cell("markdown", cell.id, lesson.text(cell.id, language))]
@@ -84,12 +88,15 @@ def _cells_for(cell: Cell, lesson: Lesson, language: str, audience: Audience, nu
             _cell("code", cell.id, answer, _grading(cell.id, solution=True)),
             _cell("code", f"{cell.id}-check", f'check("{cell.id}", {cell.id})', check),
         ]
-    may_raise = cell.kind == "error" or (cell.kind == "yours" and not solved)
-    tags = [MAY_RAISE] * may_raise + [OUTPUT_VARIES] * cell.id.startswith(READS_WORKSPACE)
+    tags = []
+    if cell.kind == "error" or (cell.kind == "yours" and not solved):
+        tags.append(MAY_RAISE)
+    if cell.id.startswith(READS_WORKSPACE):
+        tags.append(OUTPUT_VARIES)
     return [_cell("code", cell.id, cell.source, {"tags": tags} if tags else {})]
 
 
-def _task(cell: Cell, lesson: Lesson, language: str, label: str, notes: list[str]) -> Json:
+def _task(cell: LessonCell, lesson: Lesson, language: str, label: str, notes: list[str]) -> Json:
     body = lesson.text(f"{cell.id}.task", language).partition("\n")[2].strip()
     heading = f"### {label} · {lesson.heading(f'{cell.id}.task', language)}"
     return _cell("markdown", f"{cell.id}-task", f"{heading}\n\n{body}\n\n> {' · '.join(notes)}")
@@ -116,15 +123,7 @@ def _setup_cell(lesson: Lesson, language: str, audience: Audience) -> Json:
     if not lesson.is_built_in:
         arguments.append(f'handout="{lesson.packed if isinstance(lesson, Handout) else pack(lesson)}"')
         metadata["jupyter"] = {"source_hidden": True}
-    lines = [
-        "# " + _("Run this cell first, and again after every restart of the kernel."),
-        "import numpy as np",
-        "import tensorkata as tk",
-        "from tensorkata_course import check, explain, explore, hint, setup, solution",
-        "",
-        f"setup({', '.join(arguments)})",
-    ]
-    return _cell("code", SETUP_ID, "\n".join(lines), metadata)
+    return _cell("code", SETUP_ID, setup_source(arguments), metadata)
 
 
 def _grading(grade_id: str, *, solution: bool = False, points: int | None = None) -> Json:
