@@ -1,7 +1,7 @@
 """Describe exercises and judge answers to them. This package knows no lesson and no human language.
 
 `__all__` is what a lesson's `exercises.py` and `probes.py` use, and is public. The course may also use the other
-names imported here, `wire`, and the `__all__` of `intake` and `sandbox`. Every other module is internal.
+names imported here, those that `intake` and `sandbox` import likewise, and `wire`. All else is internal.
 """
 
 from tensorkata_grader.compare import same

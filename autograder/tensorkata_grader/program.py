@@ -28,6 +28,7 @@ class Program:
     called: tuple[str, ...] = ()
 
 
+@wire.record
 @dataclass(frozen=True)
 class Result:
     """What came of one program.

@@ -72,7 +72,7 @@ def _problem(key: Key, at: int, actual: Outcome) -> Problem | None:
     if actual.changed:
         return "changed"
     found = None if expected.error else difference(expected.value, actual.value)
-    if found is None or (key.judge and _ask(key, key.judge, at, expected.value, actual.value)):
+    if found is None or (key.judge and _helper_says(key, key.judge, at, expected.value, actual.value)):
         return None
     if actual.value is None and not key.trial.is_prediction:
         if actual.printed.strip():
@@ -83,7 +83,7 @@ def _problem(key: Key, at: int, actual: Outcome) -> Problem | None:
     return found
 
 
-def _ask(key: Key, function: str, at: int, *observed: Any) -> bool:
+def _helper_says(key: Key, function: str, at: int, *observed: Any) -> bool:
     """Put a question to a judge or a telltale. They need not guard against odd values: raising means no."""
     ask, given = key.trial.helper(function), key.trial.arguments(key.trial.cases[at])
     try:
@@ -97,7 +97,7 @@ def _diagnose(key: Key, outcomes: Outcomes, problems: list[Problem | None]) -> s
     failing = [at for at, problem in enumerate(problems) if problem]
     for name in key.mistakes:
         if name in key.telltales:
-            if all(_ask(key, key.telltales[name], at, outcomes[at]) for at in failing):
+            if all(_helper_says(key, key.telltales[name], at, outcomes[at]) for at in failing):
                 return name
             continue
         theirs = key.mistakes[name]
@@ -122,4 +122,4 @@ def _alike(key: Key, at: int, theirs: Outcome, ours: Outcome, problem: Problem |
     # In code, 3 for 3.0 may be what tells two mistakes apart. In a prediction it is only spelling.
     if same(theirs.value, ours.value) and (key.trial.is_prediction or same(ours.value, theirs.value)):
         return True
-    return key.judge is not None and _ask(key, key.judge, at, theirs.value, ours.value)
+    return key.judge is not None and _helper_says(key, key.judge, at, theirs.value, ours.value)

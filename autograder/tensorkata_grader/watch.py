@@ -21,15 +21,15 @@ ENDLESS_WALL_SECONDS = 8.0
 
 
 class Stopped(BaseException):
-    """Raised into the learner's code. Not an Exception, so `except Exception` lets it through."""
+    """Raised into the learner's code by a trace function. Not an Exception, so `except Exception` lets it through."""
 
-    def __init__(self, watch: "Watch") -> None:
-        self.watch = watch
+    def __init__(self, resume: Callable[[FrameType | None], None]) -> None:
+        self.resume = resume
 
     def __del__(self) -> None:
-        # Python removes a trace function that raises. If this exception is freed while the answer still runs, a bare
+        # Python removes a trace function that raises. If this exception is freed while that code still runs, a bare
         # `except:` has caught it, and tracing must start again.
-        self.watch.resume(sys._getframe().f_back)
+        self.resume(sys._getframe().f_back)
 
 
 class Watch:
@@ -45,7 +45,7 @@ class Watch:
         self.place: tuple[str, int] | None = None
         self._running = False
         self._inspected: dict[int, CodeType] = {}
-        self._spinning: set[int] = set()
+        self._counted_by_opcode: set[int] = set()
         self._packages_seen: set[str] = set()
         self._active: set[int] = set()
         self._steps = 0
@@ -87,7 +87,7 @@ class Watch:
         if id(code) not in self._inspected:
             self._inspected[id(code)] = code
             self._inspect(frame)
-        if id(code) in self._spinning:
+        if id(code) in self._counted_by_opcode:
             frame.f_trace_opcodes = True
         if self.rules.no_recursion:
             if id(code) in self._active:
@@ -104,7 +104,7 @@ class Watch:
             self._steps += 1
             if self._steps > self.max_steps or (perf_counter() > self._next_look and self._out_of_time()):
                 self._disqualify(self.overrun, frame)
-                raise Stopped(self)
+                raise Stopped(self.resume)
         elif event == "return":
             self._active.discard(id(frame.f_code))
         return self._on_step
@@ -117,8 +117,8 @@ class Watch:
         return False
 
     def _inspect(self, frame: FrameType) -> None:
-        if sys.version_info < (3, 12) and _jumps_on_the_spot(frame.f_code):
-            self._spinning.add(id(frame.f_code))
+        if sys.version_info < (3, 12) and _has_one_line_loop(frame.f_code):
+            self._counted_by_opcode.add(id(frame.f_code))
         if self.rules.no_loops and self.rules.has_loop(frame):
             self._disqualify("loops", None)
         if self.rules.attributes and (name := self.rules.forbidden_mention(frame, self._packages_seen)):
@@ -145,12 +145,12 @@ def run_watched(function: Callable[[], Any]) -> Any:
     watch = Watch(Rules(()), None)
     result = watch.run(function)
     if watch.stopped:
-        raise Stopped(watch)
+        raise Stopped(watch.resume)
     return result
 
 
 @lru_cache(maxsize=256)
-def _jumps_on_the_spot(code: CodeType) -> bool:
+def _has_one_line_loop(code: CodeType) -> bool:
     """As `while True: pass` does, on one line. Python 3.11 reports no line for that, so its opcodes are counted."""
     return any(step.opname == "JUMP_BACKWARD" and step.argval == step.offset for step in dis.get_instructions(code))
 

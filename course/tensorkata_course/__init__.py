@@ -1,7 +1,7 @@
 """The tensorkata course, as a notebook sees it. Only the names below are public."""
 
 from tensorkata_course import explore
-from tensorkata_course.checking.announce import CheckFailed, NotAttempted
+from tensorkata_course.checking.api import CheckFailed, NotAttempted
 from tensorkata_course.explore import explain
 from tensorkata_course.learner import check, hint, setup, solution
 

@@ -1,10 +1,26 @@
-"""Write a file so that a crash leaves either the old one or the new one."""
+"""Read and write what we store."""
 
+import json
 import os
 from pathlib import Path
+from typing import Any
+
+from tensorkata_course.errors import require_format
+
+
+def read_versioned(stored: Path | bytes, supported: int, what: object = None) -> dict[str, Any]:
+    """The other fields of a JSON object that has a `format`. Empty if it is missing or damaged."""
+    try:
+        fields: dict[str, Any] = json.loads(stored.read_bytes() if isinstance(stored, Path) else stored)
+        version = fields.pop("format")
+    except (OSError, ValueError, LookupError, TypeError, AttributeError, RecursionError):
+        return {}
+    require_format(version, supported, what or stored)
+    return fields
 
 
 def write_atomically(path: Path, content: str | bytes) -> None:
+    """A crash leaves either the old file or the new one."""
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
     try:

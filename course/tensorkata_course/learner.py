@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from tensorkata_course.card import Card, CardPart, Listing, Prose, running_shell, show
-from tensorkata_course.checking.announce import announce
+from tensorkata_course.checking.api import announce
 from tensorkata_course.errors import UserError
 from tensorkata_course.language import ENGLISH, _, current_language, match_language, set_notebook_language
 from tensorkata_course.sources.catalogue import built_in_lessons, lesson_with

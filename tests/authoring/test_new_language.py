@@ -41,7 +41,7 @@ def names_that_are_code():
 def test_no_text_for_learners_is_hard_coded(tmp_path):
     clone = Clone(tmp_path)
     planted = "Run this cell again for the next hint."  # shows that the search finds such a thing
-    edit(clone.package / "checking/api.py", f'_("{planted}")', f'"{planted}"')
+    edit(clone.package / "learner.py", f'_("{planted}")', f'"{planted}"')
     clone.tensorkata("translate", "new", "xx").succeeded()
     clone.python(SCRIPT, "translate").succeeded()
     said = json.loads(clone.python(SCRIPT, "say", TENSORKATA_LANG="xx").succeeded())

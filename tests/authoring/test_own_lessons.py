@@ -10,7 +10,10 @@ import pytest
 
 from support.command import edit, tensorkata
 from tensorkata_course import CheckFailed, check, hint, solution
-from tensorkata_course.sources.handout import IN_SETUP_CELL
+from tensorkata_course.checking.picture import counterexample_html
+from tensorkata_course.sources.folder import FolderLesson
+from tensorkata_course.sources.handout import IN_SETUP_CELL, Handout, pack
+from tensorkata_grader import judge_answer
 
 SOLUTION = "return shape[:axis] + shape[axis + 1 :]"
 
@@ -109,3 +112,28 @@ def test_the_handout_alone_checks_and_diagnoses_but_holds_no_solution(lesson, tm
     shown = capsys.readouterr().out
     assert "Join what comes before" in shown
     assert "model answers are not shown" in shown
+
+
+def give_picture(lesson, body):
+    source = f"from tensorkata_course import explore\n\ndef draw(expected, actual, shape, axis):\n    return {body}\n"
+    (lesson / "probes.py").write_text(source)
+    edit(lesson / "exercises.py", "forbidden=", 'picture="draw", forbidden=')
+
+
+@pytest.mark.parametrize(
+    ("body", "shown"),
+    [("explore.broadcast(shape, expected)", "</svg>"), ("f'<svg><text>{actual}</text></svg>'", "<script>")],
+    ids=["an explorer", "SVG text"],
+)
+def test_a_handout_draws_the_authors_picture_as_an_inert_image(lesson, body, shown):
+    give_picture(lesson, body)
+    assert tensorkata("author", "verify", lesson, "--quick").succeeded() == "sums is sound.\n"
+    handout = Handout(pack(FolderLesson(lesson)))
+    html = counterexample_html(judge_answer(handout.key("shape_after_sum"), lambda shape, axis: "<script>"), handout)
+    image = re.fullmatch(r'<img alt="[\w ]+" src="data:image/svg\+xml;base64,([\w+/=]+)">', html)
+    assert shown in base64.b64decode(image[1]).decode()
+
+
+def test_a_picture_that_cannot_be_drawn_is_a_fault(lesson):
+    give_picture(lesson, "undefined")
+    assert "draws none of its mistakes: NameError" in place_of_first_fault(lesson, "--quick")[1]

@@ -8,7 +8,7 @@ from nbconvert import HTMLExporter
 from playwright.sync_api import expect
 
 from support.lab import PATIENCE_SECONDS, Notebook, running
-from tensorkata_course.explorers.drawing import Cell, boxed
+from tensorkata_course.explorers.drawing import Box, boxed
 
 EXPLORERS = {
     "layout": "explore.layout(tk.arange(12).view(3, 4))",
@@ -178,7 +178,7 @@ def test_a_later_picture_does_not_recolour_an_earlier_one(notebook):
     explorer = widget(notebook, "layout")
     notebook.page.mouse.move(0, 0)
     below = notebook.page.evaluate_handle("document.body.appendChild(document.createElement('div'))")
-    below.evaluate("(div, svg) => { div.innerHTML = svg; }", boxed(Cell("plain")).svg("a picture with no colours"))
+    below.evaluate("(div, svg) => { div.innerHTML = svg; }", boxed(Box("plain")).svg("a picture with no colours"))
     expect(explorer.locator(".tint1 rect").first).to_have_css("stroke", "rgb(230, 159, 0)")
     below.evaluate("div => div.remove()")
 

@@ -13,9 +13,9 @@ import tensorkata as tk
 from support.peers import needs
 from tensorkata_course.build.proofs import answer_from, verdict_on
 from tensorkata_course.sources.catalogue import find_lesson
-from tensorkata_course.toolbox.graph_cases import DIAMOND
 from tensorkata_course.toolbox.graphs import compute, diamonds, grads, line
 
+DIAMOND = "a = -x; b = -a; c = -a; y = b + c"
 LESSON = find_lesson("10_backward_graphs")
 SHORTCUT = "a = -x; b = -a; c = -b; y = a + c"
 

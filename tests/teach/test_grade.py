@@ -167,7 +167,7 @@ def test_a_killed_grader_is_simply_run_again(ungraded, uninterrupted, tmp_path):
 
 @pytest.mark.parametrize(
     ("owner", "step"),
-    [(grade.Gradebook, "save_scores"), (results.Result, "save"), (grade.Gradebook, "set_penalty")],
+    [(grade.Gradebook, "save_scores"), (results.GradingRecord, "save"), (grade.Gradebook, "set_penalty")],
 )
 def test_so_is_one_that_stops_in_the_middle_of_saving(ungraded, uninterrupted, tmp_path, monkeypatch, owner, step):
     course, real, calls = ungraded.copy(tmp_path / "class"), getattr(owner, step), []

@@ -1,13 +1,15 @@
 """A learner's folder: made, updated, switched between languages, and never at the cost of their work."""
 
 import json
+from concurrent.futures import ThreadPoolExecutor
+from threading import Barrier
 
 import nbformat
 import pytest
 
 from support.command import tensorkata
 from tensorkata_course import CheckFailed, check, setup
-from tensorkata_course.language import system_language
+from tensorkata_course.language import _, current_language, system_language, using_language
 from tensorkata_course.notebook.render import render_notebook
 from tensorkata_course.sources.catalogue import built_in_lessons, find_lesson
 from tensorkata_course.workspace import launch
@@ -154,6 +156,34 @@ def test_a_workspace_of_a_later_release_is_refused_untouched(lab, tmp_path):
     (tmp_path / ".tensorkata/workspace.json").write_text('{"format": 2}')
     assert "newer tensorkata" in lab().refused()
     assert not list(tmp_path.glob("*.ipynb"))
+
+
+def test_progress_of_a_later_release_is_refused_and_not_added_to(lab, tmp_path, monkeypatch):
+    lab("--lang", "en").succeeded()
+    (tmp_path / ".tensorkata/progress.jsonl").write_text('{"format": 2, "exercise": "unravel", "status": "passed"}')
+    before = {path: path.read_bytes() for path in tmp_path.rglob("*") if path.is_file()}
+    assert "progress.jsonl was saved by a newer tensorkata" in tensorkata("progress", "--dir", tmp_path).refused()
+    assert "progress.jsonl" in lab("--lang", "ja").refused()
+    monkeypatch.chdir(tmp_path)
+    setup("03_view")
+    check("channels_first", lambda image: image.permute(2, 0, 1))
+    assert {path: path.read_bytes() for path in before} == before
+
+
+def test_a_language_lasts_no_longer_than_its_command_and_reaches_no_other_thread(lab):
+    lab("--lang", "ja").succeeded()
+    assert current_language() == "en"
+    both_inside = Barrier(2, timeout=30)
+
+    def speak(language):
+        with using_language(language):
+            both_inside.wait()
+            spoken = _("English")
+            both_inside.wait()
+        return spoken
+
+    with ThreadPoolExecutor(2) as pool:
+        assert list(pool.map(speak, ["ja", "ru"])) == ["日本語", "Русский"]
 
 
 @pytest.mark.parametrize(("value", "language"), [("ja_JP.UTF-8", "ja"), ("ru_RU.KOI8-R", "ru"), ("de_DE", "en")])

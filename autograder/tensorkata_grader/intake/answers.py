@@ -49,7 +49,7 @@ def candidates(script: Script, name: str) -> list[Candidate]:
                 found.append(Candidate(cell, program, False, needs=script.cells_of(program)))
     others = [line for line in written if line not in real][:MAX_CANDIDATES]
     found += [replace(_candidate(script, name, line, False), reuses_name=True) for line in others]
-    # A stub beside other code comes first: what had to be mended may be that code.
+    # A stub in an edited cell comes first: the task may have been to mend a helper beside it.
     stubs = sorted((line for line in lines if script.is_stub(line)), key=lambda line: line.cell.untouched)
     found += [_candidate(script, name, line, False) for line in stubs[:1]]
     home = next(cell for cell in script.cells if cell.role == name)

@@ -42,7 +42,7 @@ def _may_continue(pieces: list[Cell], cell: Cell, blueprint: Blueprint) -> bool:
 
 
 def _glue(before: str, after: str) -> str:
-    """`before`, then the first line of `after`. A cut just past a line's indentation leaves that in `before`."""
+    """`before`, then the first line of `after`. If the split came just after an indentation, `before` ends in it."""
     line = after.lstrip("\n").partition("\n")[0]
     return before + line if re.search(r"\n[ \t]+\Z", before) and line == line.lstrip() else f"{before}\n{line}"
 

@@ -70,7 +70,7 @@ class Submission:
         ]
 
     def is_replaceable(self, cell: Cell) -> bool:
-        """Whether nothing is lost with it. An older edition's code is, where an answer needs it."""
+        """Whether today's text can take its place: it is ours, and not an older edition's code that an answer needs."""
         return cell.untouched and (cell.source.strip() in self.blueprint.wordings or cell not in self._needed)
 
     @property

@@ -3,10 +3,9 @@
 `+PID`          ready; no student's code has run yet
 `@CELL INDEX`   this step starts
 `.`             the steps are done, or another case starts
-`=JSON<tab>..`  what happened on the way, then the report
+`=JSON<tab>..`  the result, then its report; with `!` for `=` if this process should not be used again
 """
 
-import json
 import math
 import os
 import random
@@ -19,7 +18,7 @@ from typing import Any, BinaryIO
 from tensorkata_grader import wire
 from tensorkata_grader.namespace import Namespace, run_prelude
 from tensorkata_grader.outcome import Outcome, Report
-from tensorkata_grader.program import Program
+from tensorkata_grader.program import Program, Result
 from tensorkata_grader.sandbox.job import Setting
 from tensorkata_grader.trial import Trial, examine
 
@@ -62,25 +61,21 @@ class Examiner:
         if failure:
             report = Report(fatal=failure)
         else:
-            report = examine(trial, namespace.names[trial.id], wall_seconds=math.inf, on_case=self._beat)
+            report = examine(trial, namespace.names[trial.id], wall_seconds=math.inf, on_case=self._heartbeat)
         last = report.fatal or (report.outcomes or [Outcome()])[-1]
         if last.error == "MemoryError":
             last = replace(last, error=None, stopped="memory")
             report = Report(fatal=last) if report.fatal else replace(report, outcomes=(*report.outcomes[:-1], last))
-        facts = {
-            "answered": report.found_answer,
-            "restored": sorted(namespace.restored),
-            "missing": sorted(namespace.missing),
-            "needs_restart": last.stopped in ("memory", "endless"),
-        }
+        is_reusable = last.stopped not in ("memory", "endless")
+        found = Result("", report.found_answer, (), tuple(sorted(namespace.restored)), tuple(sorted(namespace.missing)))
         try:
             text = wire.dumps(report)
         except MemoryError:
-            text, facts["needs_restart"] = wire.dumps(Report(fatal=Outcome(stopped="memory"))), True
+            text, is_reusable = wire.dumps(Report(fatal=Outcome(stopped="memory"))), False
         namespace.names.clear()
-        self._send(f"={json.dumps(facts)}\t{text}")
+        self._send(f"{'=' if is_reusable else '!'}{wire.dumps(found)}\t{text}")
 
-    def _beat(self) -> None:
+    def _heartbeat(self) -> None:
         if monotonic() - self._last_sent > HEARTBEAT_SECONDS:
             self._send(".")
 

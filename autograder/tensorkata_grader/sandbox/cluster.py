@@ -48,7 +48,7 @@ class Cluster:
         self._setting = self._client.submit(str, wire.dumps(setting), key=f"setting-{self._batch}")
 
     def run(self, work: Work) -> Results:
-        future = self._client.submit(_run, self._batch, self._setting, _Sealed(work), pure=False, retries=2)
+        future = self._client.submit(_run, self._batch, self._setting, _HiddenFromDask(work), pure=False, retries=2)
         last_seen = monotonic()
         while not self._closed:
             try:
@@ -74,21 +74,21 @@ class Cluster:
         self._client.close()
 
 
-class _Sealed:
+class _HiddenFromDask:
     """Dask looks inside dictionaries and dataclasses, and would take a student's string for the name of a task."""
 
     def __init__(self, work: Work) -> None:
         self.work = work
 
 
-def _run(batch: str, setting_text: str, sealed: _Sealed) -> Results:
+def _run(batch: str, setting_text: str, hidden: _HiddenFromDask) -> Results:
     with _warm_lock:
         if batch not in _warm:
             _warm[batch] = Sandbox(wire.loads(setting_text, Setting))
         sandbox = _warm[batch] = _warm.pop(batch)
         if len(_warm) > MAX_WARM_BATCHES:
             _warm.pop(next(iter(_warm))).close()
-    return sandbox.run(sealed.work)
+    return sandbox.run(hidden.work)
 
 
 def _release(batch: str) -> None:

@@ -136,7 +136,7 @@ class Launcher:
                 if not greeting:
                     with self._lock:
                         greeting = self._stop_parent() if self._parent == (parent, control) else b""
-                yield Child(requests, replies, _greeted(greeting), kill)
+                yield Child(requests, replies, _child_pid(greeting), kill)
             finally:
                 kill()
                 with suppress(OSError):
@@ -176,7 +176,7 @@ class Launcher:
             for greeting in process.stdout:  # a warning may come first
                 if greeting.startswith(b"+"):
                     break
-            yield Child(process.stdin, process.stdout, _greeted(greeting), kill)
+            yield Child(process.stdin, process.stdout, _child_pid(greeting), kill)
         finally:
             self._spawned.discard(kill)
             kill()
@@ -184,7 +184,7 @@ class Launcher:
                 pass
 
 
-def _greeted(line: bytes) -> int:
+def _child_pid(line: bytes) -> int:
     if not line.startswith(b"+"):
         raise SandboxFailure(f"the sandbox did not start: {line.decode(errors='replace').strip() or 'it was stopped'}")
     return int(line[1:])

@@ -1,10 +1,8 @@
 """Try one submission's answers. An answer that ends its process costs only itself: the rest go on in a new one."""
 
-import json
 import re
 from contextlib import ExitStack, suppress
 from dataclasses import replace
-from typing import Any
 
 from tensorkata_grader import wire
 from tensorkata_grader.outcome import Outcome, Report, Stop
@@ -102,21 +100,17 @@ class _Session(ExitStack):
                 elif line == b".\n":
                     step = None
                 else:
-                    header, _tab, report = line.removeprefix(b"=").partition(b"\t")
-                    facts = json.loads(header)
-                    result = Result(
-                        report.decode("ascii"),
-                        answered=bool(facts["answered"]),
-                        restored=_names(facts["restored"]),
-                        missing=_names(facts["missing"]),
-                    )
-                    if facts["needs_restart"] or watchdog.reason:
+                    header, _tab, report = line[1:].partition(b"\t")
+                    found = wire.loads(header, Result)
+                    if line.startswith(b"!") or watchdog.reason:
                         self._stop()
-                    return result
+                    return Result(
+                        report.decode("ascii"), found.answered, (), _names(found.restored), _names(found.missing)
+                    )
             if len(line) == self._limits.report_mb << 20:
                 raise _Died("memory", None)
         raise _Died(watchdog.reason, step)
 
 
-def _names(claimed: Any) -> tuple[str, ...]:
-    return tuple(name for name in claimed[:10] if isinstance(name, str) and re.fullmatch(r"[\w.]{1,80}", name))
+def _names(claimed: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(name for name in claimed[:10] if re.fullmatch(r"[\w.]{1,80}", name))

@@ -9,9 +9,9 @@ from typing import Any
 import nbformat
 from nbclient import NotebookClient
 
+from tensorkata_course.explorers.explorer import WIDGET_VIEW
 from tensorkata_course.notebook.render import MAY_RAISE, Json
 
-WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 CELL_SECONDS = 600
 KERNEL_START_SECONDS = 180
 

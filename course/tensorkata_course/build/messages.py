@@ -78,7 +78,7 @@ def compiled(language: str, domain: str) -> bytes:
     return content.getvalue()
 
 
-class _SteadyCatalog(Catalog):
+class _ReproducibleCatalog(Catalog):
     """Its header leaves out the dates and Babel's version, which would change the bytes and not the messages."""
 
     @property  # type: ignore[misc]
@@ -88,11 +88,11 @@ class _SteadyCatalog(Catalog):
 
 
 def _with_fixed_header(catalogue: Catalog) -> Catalog:
-    steady = _SteadyCatalog(locale=catalogue.locale, header_comment="", fuzzy=False)
+    fixed = _ReproducibleCatalog(locale=catalogue.locale, header_comment="", fuzzy=False)
     for message in catalogue:
         if message.id:
-            steady[message.id] = message
-    return steady
+            fixed[message.id] = message
+    return fixed
 
 
 def _forms(text: str | tuple[str, ...] | list[str] | None) -> list[str]:

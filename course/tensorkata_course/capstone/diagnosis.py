@@ -10,7 +10,7 @@ from tensorkata_course.capstone.origins import Part, reference_for
 from tensorkata_course.capstone.parts import NETWORK_PARTS, Function, Parts
 from tensorkata_course.capstone.saved import silenced
 from tensorkata_course.card import Card, CardPart, Prose, Rows, running_shell, show
-from tensorkata_course.checking.announce import CheckFailed
+from tensorkata_course.checking.api import CheckFailed
 from tensorkata_course.checking.verdict_card import verdict_card
 from tensorkata_course.language import _, current_language
 from tensorkata_course.sources.catalogue import lesson_with
@@ -69,7 +69,7 @@ def _differing(expected: Arrays, actual: Arrays) -> str:
 
 def refuse_failing(parts: Sequence[Part]) -> None:
     if part := next((part for part in parts if part.is_failing), None):
-        blame(part, symptom({part.name: part.function}) if callable(part.function) else None)
+        report_broken(part, symptom({part.name: part.function}) if callable(part.function) else None)
 
 
 def refuse_broken(parts: Sequence[Part]) -> None:
@@ -81,10 +81,10 @@ def refuse_broken(parts: Sequence[Part]) -> None:
     # Added one by one, so that two parts that fail only together are caught too.
     for count, part in enumerate(own, 1):
         if found := symptom({part.name: part.function for part in own[:count]}):
-            blame(part, found)
+            report_broken(part, found)
 
 
-def blame(part: Part, found: str | None) -> NoReturn:
+def report_broken(part: Part, found: str | None) -> NoReturn:
     contents: list[CardPart] = [Rows([(_("in training"), found)])] if found else []
     if part.verdict and part.is_failing:
         lesson = lesson_with(part.name)

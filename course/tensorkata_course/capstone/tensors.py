@@ -1,4 +1,4 @@
-"""A tensor library with holes in it. Every `parts.ask` and `parts.call` runs a function from the lessons.
+"""A tensor library built on the learner's parts. Every `parts.ask` and `parts.call` runs a function from the lessons.
 
 NumPy does the arithmetic, on contiguous blocks of equal shape. Which elements those are, in what order the steps of
 a scan run, and how gradients travel back is up to the parts.

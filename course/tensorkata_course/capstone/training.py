@@ -6,7 +6,7 @@ from numbers import Real
 
 from tensorkata_course.capstone.assembly import Library
 from tensorkata_course.capstone.curve import LiveCurve
-from tensorkata_course.capstone.diagnosis import blame, describe, refuse_broken
+from tensorkata_course.capstone.diagnosis import describe, refuse_broken, report_broken
 from tensorkata_course.capstone.network import Network, Settings, TrainingStep, training_steps
 from tensorkata_course.capstone.parts import Parts
 from tensorkata_course.capstone.saved import silenced
@@ -61,7 +61,7 @@ def _steps(library: Library, parts: Parts, settings: Settings) -> Iterator[Train
         except Exception as error:
             for part in library.parts:
                 if part.name == parts.raised_in and part.verdict:
-                    blame(part, describe(error))
+                    report_broken(part, describe(error))
             raise
         if not math.isfinite(step.loss):
             raise UserError(_("At step {number} the loss is no longer a number.").format(number=number))

@@ -2,6 +2,8 @@
 
 import codecs
 import math
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -38,6 +40,14 @@ def _open(course: Path) -> "ClassFolder":
     from tensorkata_course.teach.folder import ClassFolder
 
     return ClassFolder.open(course)
+
+
+@contextmanager
+def _locked(course: Path) -> Iterator["ClassFolder"]:
+    from tensorkata_course.teach.folder import exclusively
+
+    with exclusively((folder := _open(course)).root):
+        yield folder
 
 
 class _SeveralLessons(TyperCommand):
@@ -117,14 +127,12 @@ def collect(
 ) -> None:
     """Bring the students' notebooks into submitted/."""
     from tensorkata_course.teach.collect import collect
-    from tensorkata_course.teach.folder import exclusively
 
     pairs = [item.rpartition("=") for item in match or []]
     if not all(sender and student for sender, _equals, student in pairs):
         raise UserError("--match takes SENDER=STUDENT, as the list of unmatched files shows it.")
     matches = {sender: student for sender, _equals, student in pairs}
-    folder = _open(course)
-    with exclusively(folder.root):
+    with _locked(course) as folder:
         print(collect(folder, folder.lesson(lesson), path, worksheet=worksheet, matches=matches, encoding=encoding))
 
 
@@ -137,11 +145,9 @@ def grade(
     course: Course = HERE,
 ) -> None:
     """Grade all new or changed work."""
-    from tensorkata_course.teach.folder import exclusively
     from tensorkata_course.teach.grade import grade_class
 
-    folder = _open(course)
-    with exclusively(folder.root):
+    with _locked(course) as folder:
         for summary in grade_class(folder, folder.chosen_lessons(lesson), force=force, jobs=jobs, scheduler=scheduler):
             print(summary, flush=True)
 
@@ -178,21 +184,17 @@ def feedback(
 ) -> None:
     """Write a page for each student, in their language, into feedback/."""
     from tensorkata_course.teach.feedback import write_feedback
-    from tensorkata_course.teach.folder import exclusively
 
-    folder = _open(course)
-    with exclusively(folder.root):
+    with _locked(course) as folder:
         print(write_feedback(folder, folder.chosen_lessons(lesson), archive))
 
 
 @teach.command()
 def report(lesson: AnyLesson = None, output: Output = None, course: Course = HERE) -> None:
     """Write one page on the whole class: scores, misconceptions, missing and similar work."""
-    from tensorkata_course.teach.folder import exclusively
     from tensorkata_course.teach.report import write_report
 
-    folder = _open(course)
-    with exclusively(folder.root):
+    with _locked(course) as folder:
         print(write_report(folder, folder.chosen_lessons(lesson), output or folder.root / "report.html"))
 
 
@@ -208,8 +210,6 @@ def export(
 ) -> None:
     """Write the grades for a spreadsheet or an LMS."""
     from tensorkata_course.teach.export import export_grades
-    from tensorkata_course.teach.folder import exclusively
 
-    folder = _open(course)
-    with exclusively(folder.root):
+    with _locked(course) as folder:
         print(export_grades(folder, folder.chosen_lessons(lesson), layout.lower(), output, finished_only))

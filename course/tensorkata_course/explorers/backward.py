@@ -32,7 +32,7 @@ class BackwardExplorer(Stepper):
             for vertex, text in snapshot.gradients.items():
                 widest[vertex] = max(widest[vertex], text, key=len)
         self.layout = GraphLayout(self.graph, widest)
-        # A small graph has room for its twin beside it. A large one would push the code out of sight.
+        # A small graph leaves room for the comparison beside it. A large one would push the code out of sight.
         self.comparing = not self.other or 2 * self.layout.draw({}, None).width + 36 <= PAGE_WIDTH
         everything = {name: local for snapshot in self.snapshots for name, local in snapshot.locals.items()}
         self.all_locals = {name: local for name, local in everything.items() if name not in self.run.hidden}

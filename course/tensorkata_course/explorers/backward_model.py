@@ -11,7 +11,7 @@ from tensorkata.backward import backward_order, count_consumers, propagate
 from tensorkata_course.errors import UserError
 from tensorkata_course.explorers import walks
 from tensorkata_course.explorers.explorer import Caption
-from tensorkata_course.explorers.graph_model import Graph, Vertex, hasty_order, taken_too_early
+from tensorkata_course.explorers.graph_model import Graph, Vertex, premature_order, taken_too_early
 from tensorkata_course.explorers.tracing import Snapshot, Trace, Tracer, python_function
 from tensorkata_course.explorers.values import brief
 from tensorkata_course.language import _
@@ -62,7 +62,7 @@ class WalkRun:
             return None
         if self.faults():
             return self.graph.vertices, True
-        hasty = hasty_order(self.graph)
+        hasty = premature_order(self.graph)
         return (hasty, False) if hasty else None
 
     def faults(self) -> list[str]:
@@ -142,7 +142,7 @@ def _run(graph: Graph, walk: Any) -> tuple[str, Trace]:
 
 
 def _lists_that_shrink(snapshots: list[Snapshot]) -> list[str]:
-    """Whatever a walk calls it, its pending list is the one that it takes from."""
+    """A walk's pending list, whatever its name, is the one that loses items."""
     names = {
         name: None
         for before, after in pairwise(snapshots)

@@ -43,7 +43,7 @@ def local_text(local: Local) -> str:
 def locals_drawing(
     values: dict[str, Local], pending_names: Container[str], ever: dict[str, Local], code_width: int
 ) -> Drawing:
-    """Every variable that there will `ever` be has its own place, so that the page holds still."""
+    """`ever` has the variables of every step. Each keeps its place, so that nothing moves between steps."""
     room = PAGE_WIDTH - code_width - 20
     collections = [name for name, local in ever.items() if local.items is not None]
     singles = [name for name in ever if name not in collections]
@@ -59,7 +59,7 @@ def locals_drawing(
         indent = widest if across == 1 or name in collections else text_width(clipped(name, 12), "mono") + 10
         drawing.text(x, line * ROW + 15, clipped(name, 12), "mono dim")
         if local.items and name in collections:
-            # A list is worked at its end, and a dictionary at the node in hand: keep that part in view.
+            # Keep in view the part that changes: the end of a list, or the current node's entry in a dictionary.
             in_hand = [at for at, vertex in enumerate(local.vertices) if vertex in named[-1:] and local.text == "{}"]
             items = _items_drawing(local, [len(local.items) - 1, *in_hand][-1], name in pending_names, room - indent)
             drawing.place(x + indent, line * ROW, items)

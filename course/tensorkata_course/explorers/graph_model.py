@@ -66,7 +66,7 @@ class Graph:
         for vertex in found:
             item = vertex.item
             creator = getattr(item, "creator", None)
-            # A variable with `inputs` is a node, and stands for its creator too. Otherwise each is drawn.
+            # A variable that has `inputs` is drawn as one vertex with its creator. Otherwise the two are drawn apart.
             skips_creator = hasattr(item, "inputs") or vertex.is_function
             if skips_creator:
                 sources = item.inputs if hasattr(item, "inputs") else [getattr(item, "input", None)]
@@ -158,7 +158,7 @@ def taken_too_early(order: Sequence[Vertex], graph: Graph) -> dict[Vertex, Verte
     }
 
 
-def hasty_order(graph: Graph) -> list[Vertex] | None:
+def premature_order(graph: Graph) -> list[Vertex] | None:
     """An order that takes "reached" for "ready", if that goes wrong on this graph."""
     for direction in (1, -1):
         order, pending, seen = [], [graph.root], {graph.root}

@@ -17,6 +17,7 @@ from typing import Any
 from tensorkata_course.explorers.graph_model import Graph, Vertex
 from tensorkata_course.explorers.listing import SourceLines, listing_of
 from tensorkata_course.explorers.values import brief, error_line
+from tensorkata_grader import Stopped
 
 MOST_STEPS = 1500
 MOST_FRAMES = 150
@@ -59,15 +60,6 @@ class Trace:
     stopped: bool = False
 
 
-class _Stop(BaseException):
-    def __init__(self, tracer: "Tracer") -> None:
-        self.tracer = tracer
-
-    def __del__(self) -> None:
-        # Python drops a trace function that raises. Being freed mid-run means that a bare `except:` swallowed us.
-        self.tracer.resume(sys._getframe().f_back)
-
-
 def python_function(walk: Any) -> Any:
     """The function that a call of `walk` runs, or None if it is not written in Python."""
     while isinstance(walk, partial):
@@ -96,7 +88,7 @@ class Tracer:
             try:
                 result = self.walk(*arguments)
                 self.trace.result = list(result) if inspect.isgenerator(result) else result
-            except _Stop:
+            except Stopped:
                 self._deadline = None
             except (Exception, SystemExit) as error:  # the learner's bug, which is what they came to watch
                 self.trace.error = error_line(error)
@@ -113,7 +105,7 @@ class Tracer:
 
     def _on_call(self, frame: FrameType, event: str, argument: Any) -> Any:
         code = frame.f_code
-        if code is _Stop.__del__.__code__ or code is Tracer.resume.__code__:
+        if code is Stopped.__del__.__code__ or code is Tracer.resume.__code__:
             return None
         first = frame.f_locals.get(code.co_varnames[0]) if code.co_argcount else None
         is_method = code.co_argcount and code.co_varnames[0] == "self"
@@ -132,7 +124,7 @@ class Tracer:
             too_long = self._lines > MOST_LINES or monotonic() > (self._deadline or 0)
             if too_long or len(self.trace.snapshots) > MOST_STEPS or len(self._frames) > MOST_FRAMES:
                 self.trace.stopped = True
-                raise _Stop(self)
+                raise Stopped(self.resume)
         if frame not in self._frames or self.trace.stopped:
             return self._on_event
         line = self._listing(frame.f_code).starts.get(frame.f_lineno, frame.f_lineno)

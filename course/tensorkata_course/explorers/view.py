@@ -88,7 +88,7 @@ def view_drawing(attempt: ViewAttempt) -> Drawing:
         return titled(f"{name} {shape}", cells)
 
     grids = []
-    if layout.numel <= MOST_CELLS:  # of a large tensor, the corners say nothing; the strip shows the place that matters
+    if layout.numel <= MOST_CELLS:  # a large tensor's grid shows only its corners, so the strip alone is drawn
         grids.append(laid_out(_("Tensor"), layout.shape, False))
         if not attempt.refusal:
             grids.append(laid_out(_("Wanted") if attempt.broken else _("View"), attempt.shape, True))

@@ -5,8 +5,8 @@ import shutil
 import tempfile
 from pathlib import Path
 
-from tensorkata_course.errors import UserError, require_format
-from tensorkata_course.files import write_atomically
+from tensorkata_course.errors import UserError
+from tensorkata_course.files import read_versioned, write_atomically
 from tensorkata_course.site.tools import require_extra
 from tensorkata_course.sources.folder import FolderLesson
 
@@ -25,7 +25,7 @@ def build_site(
     entries = ["index.html", *languages]
     if with_lab:
         entries.append("lite")
-    earlier = _earlier_entries(out)
+    earlier = read_versioned(out / MANIFEST, SITE_FORMAT, out).get("entries") or []
     for name in entries:
         if (out / name).exists() and name not in earlier:
             raise UserError(f"{out / name} is in the way, and is not part of an earlier site. Choose another folder.")
@@ -47,13 +47,3 @@ def build_site(
         for name in entries:
             shutil.move(site / name, out / name)
     (out / ".nojekyll").touch()  # or GitHub Pages, serving a branch, drops the folders that start with `_`
-
-
-def _earlier_entries(out: Path) -> list[str]:
-    try:
-        manifest = json.loads((out / MANIFEST).read_bytes())
-        version, entries = manifest["format"], list(manifest["entries"])
-    except (OSError, ValueError, LookupError, TypeError):
-        return []
-    require_format(version, SITE_FORMAT, out)
-    return entries

@@ -8,8 +8,8 @@ from typing import Literal
 
 from markdown_it import MarkdownIt
 
-from tensorkata_course.errors import UserError, require_format
-from tensorkata_course.files import write_atomically
+from tensorkata_course.errors import UserError
+from tensorkata_course.files import read_versioned, write_atomically
 from tensorkata_course.sources.faults import Fault
 from tensorkata_course.sources.folder import FolderLesson
 from tensorkata_course.sources.prose import Block, fingerprint, format_blocks
@@ -47,8 +47,8 @@ def findings(lesson: FolderLesson, language: str) -> list[Finding]:
             add(block, "unreviewed", f"needs `tensorkata translate accept {language} {lesson.name}`")
         elif block.origin != fingerprint(source.text):
             add(block, "stale", "renders an older original", _change(_memory(lesson).get(block.origin), source.text))
-        elif odd := _unshared(source.text, block.text):
-            add(block, "differs", odd)
+        elif detail := _literal_differences(source.text, block.text):
+            add(block, "differs", detail)
     for block in translated.values():
         if block.id not in original:
             add(block, "orphaned", "has no original")
@@ -67,8 +67,8 @@ def accept(lesson: FolderLesson, language: str, block_ids: list[str]) -> list[st
         if block_id not in original or not translated.get(block_id, Block(block_id, "")).text:
             raise UserError(f"{lesson.prose_path(language)} has no translation of a block `{block_id}`.")
         block = translated[block_id]
-        if odd := _unshared(original[block_id].text, block.text):
-            problems.append(str(Fault(lesson.prose_path(language), block.line, f"differs: `{block_id}` {odd}")))
+        if detail := _literal_differences(original[block_id].text, block.text):
+            problems.append(str(Fault(lesson.prose_path(language), block.line, f"differs: `{block_id}` {detail}")))
         translated[block_id] = replace(block, origin=fingerprint(original[block_id].text))
     if problems:
         raise UserError("\n".join(problems))
@@ -93,14 +93,9 @@ def scaffold(lesson: FolderLesson, language: str) -> None:
 
 def _memory(lesson: FolderLesson) -> dict[str, str]:
     path = lesson.folder / MEMORY_FILE
-    if not path.exists():
-        return {}
-    try:
-        memory = json.loads(path.read_bytes())
-        version, originals = memory["format"], dict(memory["originals"])
-    except (ValueError, LookupError, TypeError) as error:
-        raise UserError(f"{path} is damaged. Restore it, or delete it and lose only the record of changes.") from error
-    require_format(version, MEMORY_FORMAT, path)
+    originals = read_versioned(path, MEMORY_FORMAT).get("originals") if path.exists() else {}
+    if not isinstance(originals, dict):
+        raise UserError(f"{path} is damaged. Restore it, or delete it and lose only the record of changes.")
     return originals
 
 
@@ -126,7 +121,7 @@ def _literals(markdown: str) -> set[str]:
     return found | {" ".join(formula.split()) for formula in FORMULA.findall(outside_code)}
 
 
-def _unshared(original: str, translation: str) -> str:
+def _literal_differences(original: str, translation: str) -> str:
     wanted, got = _literals(original), _literals(translation)
     parts = [f"{verb} {sorted(items)}" for verb, items in (("lacks", wanted - got), ("adds", got - wanted)) if items]
     return "; ".join(parts)

@@ -1,4 +1,4 @@
 """Run a class in a standard nbgrader course folder.
 
-Class folders name `stock.configure` and `hidden.check_hidden`, so those two keep their places for ever.
+`stock.configure` and `hidden.check_hidden` are public, since class folders import them.
 """

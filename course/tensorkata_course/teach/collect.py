@@ -140,41 +140,37 @@ def _rank(attempt: Attempt, lesson: Lesson) -> tuple[object, ...]:
 
 
 def _hand_in(folder: ClassFolder, student: str, lesson: Lesson, attempt: Attempt) -> str:
-    place, content = folder.work("submitted", student, lesson.name), attempt.content.read_bytes()
-    target, earlier = place / f"{lesson.name}.ipynb", notebooks_in(place)
+    name = lesson.name
+    place, content = folder.work("submitted", student, name), attempt.content.read_bytes()
+    target, earlier = place / f"{name}.ipynb", notebooks_in(place)
     try:
         before = read_timestamp(place)
     except UserError:
         before = None
-    known = read_origin(folder, student, lesson.name, before)
+    known = read_origin(folder, student, name, before)
     is_same = any(path.read_bytes() == content for path in earlier)
     if is_same and before and not (attempt.origin.exact and (not known.exact or attempt.time < before)):
         # A later download of the same work does not make it later.
-        replace(known, feedback_name=attempt.origin.feedback_name or known.feedback_name).save(
-            folder, student, lesson.name
-        )
+        replace(known, feedback_name=attempt.origin.feedback_name or known.feedback_name).save(folder, student, name)
         return "unchanged"
     if earlier and not is_same:
         is_older = before is not None and attempt.time < before
-        # Without dates, what was replaced once is older than what replaced it.
+        # With no dates to go by, a file that is already in attempts/ is the older one.
         is_older |= (
-            not attempt.origin.exact
-            and attempt.time == before
-            and _kept(folder, student, lesson.name, content).exists()
+            not attempt.origin.exact and attempt.time == before and _kept(folder, student, name, content).exists()
         )
-        if is_older or (
-            not amount_of_work(lesson, attempt.content)[0] and any(amount_of_work(lesson, path)[0] for path in earlier)
-        ):
-            _keep(folder, student, lesson.name, content)
+        is_usable, *were_usable = (amount_of_work(lesson, path)[0] for path in (attempt.content, *earlier))
+        if is_older or (not is_usable and any(were_usable)):
+            _keep(folder, student, name, content)
             return "set aside"
 
     for path in earlier:
         if (old := path.read_bytes()) != content:
-            _keep(folder, student, lesson.name, old)
+            _keep(folder, student, name, old)
     # The notebook comes last: until it is there, running again does all of this again.
-    attempt.origin.save(folder, student, lesson.name)
+    attempt.origin.save(folder, student, name)
     write_atomically(place / TIMESTAMP, attempt.origin.timestamp)
-    write_atomically(place / SECRET, delivery_secret(folder, student, lesson.name))
+    write_atomically(place / SECRET, delivery_secret(folder, student, name))
     write_atomically(target, content)
     for path in earlier:
         if not path.samefile(target):

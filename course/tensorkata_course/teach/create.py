@@ -139,7 +139,7 @@ def _refuse_if_graded_differently(folder: ClassFolder, lesson: FolderLesson) -> 
 
 
 def _write_config(root: Path) -> None:
-    """Ours comes last in a course's existing file, and leaves the rest of it alone."""
+    """Our lines are added to the end of an existing file, which is otherwise left alone."""
     path = root / CONFIG_FILE
     text = path.read_bytes() if path.exists() else NEW_CONFIG.format(course_id=ascii(usable_id(root.name))).encode()
     if OUR_CONFIG.partition("\n")[0].encode() not in text:

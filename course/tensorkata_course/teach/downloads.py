@@ -67,7 +67,7 @@ def canvas_facts(upload: Upload) -> tuple[bool, int]:
 
 
 def feedback_name(upload: Upload, sender: Sender, lesson: str) -> str:
-    """Both take feedback back under the prefix that they gave out."""
+    """Moodle and Canvas match an uploaded feedback file by the prefix that the download had."""
     if sender.lms == "moodle":
         return f"{re.sub(r'[_:]', ' ', sender.name)}_{sender.number}_assignsubmission_file_{lesson}.html"
     match = _canvas(upload)

@@ -10,8 +10,8 @@ from datetime import tzinfo
 from pathlib import Path
 from typing import Any
 
-from tensorkata_course.errors import UserError, require_format
-from tensorkata_course.files import write_atomically
+from tensorkata_course.errors import UserError
+from tensorkata_course.files import read_versioned, write_atomically
 from tensorkata_course.language import ENGLISH
 from tensorkata_course.sources.catalogue import built_in_lessons, suggestion
 from tensorkata_course.sources.folder import FolderLesson
@@ -40,12 +40,8 @@ class ClassFolder:
         if not (root / SETTINGS).is_file():
             raise UserError(f"{root} is not a class folder. Name one with --course, or make one with `teach init`.")
         try:
-            settings = json.loads((root / SETTINGS).read_bytes())
-            require_format(settings.pop("format"), CLASS_FORMAT, root)
-            return cls(root, **settings)
-        except UserError:
-            raise
-        except (ValueError, LookupError, TypeError, AttributeError) as error:
+            return cls(root, **read_record(root / SETTINGS))
+        except TypeError as error:
             raise UserError(f"{root / SETTINGS} is damaged. It holds the class's seed: restore a backup.") from error
 
     @classmethod
@@ -96,14 +92,8 @@ def write_record(path: Path, fields: dict[str, Any]) -> None:
 
 
 def read_record(path: Path) -> dict[str, Any]:
-    """Empty if it is missing or damaged, as anything that `collect` and `grade` wrote can be made again."""
-    try:
-        fields: dict[str, Any] = json.loads(path.read_bytes())
-        version = fields.pop("format")
-    except (OSError, ValueError, LookupError, TypeError, AttributeError, RecursionError):
-        return {}
-    require_format(version, CLASS_FORMAT, path)
-    return fields
+    """Empty if it is missing or damaged. Whatever `collect` and `grade` wrote can be made again."""
+    return read_versioned(path, CLASS_FORMAT)
 
 
 @contextmanager

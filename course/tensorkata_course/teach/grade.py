@@ -205,7 +205,7 @@ class _Grading:
             self.remarks[REPAIRED].append((job.student, "; ".join(repairs)))
 
     def _commit(self) -> None:
-        """The gradebook, and only then the results that say "done": a kill between the two costs only time."""
+        """The gradebook first, then the records that mark work as graded. If killed between them, it grades again."""
         with self.gradebook.transaction():
             for job, result in self.unsaved:
                 unanswered = {name for name, answer in result.answers.items() if not answer}

@@ -6,7 +6,7 @@ from typing import Any
 
 from IPython.display import clear_output
 
-from tensorkata_course.checking.announce import announce
+from tensorkata_course.checking.api import announce
 from tensorkata_course.teach.folder import ClassFolder
 from tensorkata_grader import judge_answer
 

@@ -1,4 +1,4 @@
-"""Decide whose file each upload is. Where two students fit, nobody does."""
+"""Decide whose file each upload is. One that fits two students is left unmatched."""
 
 import re
 from collections import Counter, defaultdict
@@ -26,7 +26,7 @@ class Matching:
 def match_uploads(
     uploads: list[Upload], roster: Roster, lesson: str, matches: dict[str, str], *, enrol: bool
 ) -> Matching:
-    """`matches` is the instructor's word: a sender's number or name, and the student. With `enrol`, strangers join."""
+    """`matches` is from --match: the student for a sender's number or name. `enrol` adds unknown senders."""
     senders = _by_sender(uploads, roster, lesson)
     for key, student in matches.items():
         if not any(key in (sender.number, sender.name) for sender in senders):
@@ -42,7 +42,7 @@ def match_uploads(
     spoken_for = {student for sender, found in certain.items() if sender.lms for student in found}
     for sender in senders.keys() - certain.keys():
         likely[sender] = _by_name(sender, roster) - (spoken_for if sender.lms else set())
-    # To an LMS, two numbers are two people.
+    # Senders with different LMS numbers are different people, so they cannot both match one student.
     claims = Counter(student for sender, found in likely.items() if sender.lms for student in found)
 
     matching = Matching()

@@ -39,11 +39,11 @@ def render_page(template: str, **values: Any) -> bytes:
 @cache
 def lesson_html(markdown: str, *, inline: bool = False) -> Markup:
     """A lesson's own prose."""
-    return Markup(_wary_markdown().renderInline(markdown) if inline else markdown_to_html(markdown))
+    return Markup(_restricted_markdown().renderInline(markdown) if inline else markdown_to_html(markdown))
 
 
 @cache
-def _wary_markdown() -> MarkdownIt:
+def _restricted_markdown() -> MarkdownIt:
     def picture(_renderer: Any, tokens: Any, at: int, _options: Any, _env: Any) -> str:
         source, words = str(tokens[at].attrGet("src")), escape(tokens[at].content)
         return f'<img src="{source}" alt="{words}">' if EMBEDDED_PICTURE.fullmatch(source) else f"[{words}]"
@@ -63,4 +63,4 @@ def embed_pictures(markdown: str, attachments: Mapping[str, Mapping[str, str]]) 
 
 def student_html(markdown: str) -> Markup:
     """No tags of theirs, no links, and no picture that has to be fetched."""
-    return Markup(_wary_markdown().render(markdown))
+    return Markup(_restricted_markdown().render(markdown))

@@ -25,7 +25,7 @@ MAX_MISCONCEPTIONS = 10
 def write_report(folder: ClassFolder, lessons: Sequence[Lesson], output: Path) -> Summary:
     with open_gradebook(folder.root) as gradebook:
         sections = [_section(folder, lesson, *standings(folder, gradebook, lesson)) for lesson in lessons]
-    # A lesson that nobody has handed in is still to come.
+    # Leave out the lessons that nobody has handed in yet.
     sections = [section for section in sections if len(section["missing"]) < section["students"]] or sections
     page = render_page(
         "report.html",

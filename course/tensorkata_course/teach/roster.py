@@ -13,7 +13,7 @@ from tensorkata_course.errors import UserError
 from tensorkata_course.teach.tables import Row, fold, read_table
 
 MAX_ID_LENGTH = 60
-# Rows of a Canvas gradebook that are nobody.
+# Rows of a Canvas gradebook that are not students.
 NOT_STUDENTS = {"pointspossible", "studenttest", "teststudent"}
 # What stands alone under a list: a total, a date, a sentence.
 FOOTNOTE = re.compile(r"[:：]|\d \w|\w \d|(\S+ ){4}|^(total|sum|合計|計|итого|всего)\b", re.IGNORECASE)
@@ -186,7 +186,7 @@ def read_roster(path: Path, encoding: str) -> list[Student]:
 
 
 def student_in(row: Row) -> Student | None:
-    """None for a row that is nobody. The id is empty unless the table gives one."""
+    """None for a row that is not a student. The id is empty unless the table gives one."""
     given, lms_id, participants = row["id"], row["lms_id"], []
     if "section" in row.values and row.values.keys() & {"login", "number"} and (given.isdigit() or not given):
         given, lms_id = "", given  # a Canvas gradebook

@@ -17,7 +17,7 @@ MAX_TABLE_MB = 20
 MAX_ROWS = 50_000
 MAX_COLUMNS = 1000
 ROWS_ABOVE_HEADER = 30
-# Added to a CSV file, it is an empty row, unless an open quotation mark has swallowed all the rows before it.
+# Appended to a CSV file to find an unclosed quotation mark: it then ends up inside a cell, not in a row of its own.
 END = "\n\0"
 HEADINGS = {
     "id": "id, identifier, student id, user id, идентификатор, 学生ID",

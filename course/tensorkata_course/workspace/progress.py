@@ -6,8 +6,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from tensorkata_course.errors import UserError, require_format
-from tensorkata_course.files import write_atomically
+from tensorkata_course.errors import UserError
+from tensorkata_course.files import read_versioned, write_atomically
 from tensorkata_course.language import ENGLISH, _, available_languages, language_name, ngettext, using_language
 from tensorkata_course.sources.catalogue import built_in_lessons
 from tensorkata_course.sources.lesson import Lesson
@@ -42,14 +42,8 @@ def _statuses(workspace: Workspace) -> dict[str, str]:
     """The latest status of each exercise. A line torn by a crash costs only itself."""
     statuses = {}
     for line in _log(workspace).read_bytes().splitlines() if _log(workspace).exists() else []:
-        try:
-            entry = json.loads(line)
-            require_format(entry["format"], PROGRESS_FORMAT, _log(workspace))
-            statuses[entry["exercise"]] = entry["status"]
-        except UserError:
-            raise
-        except (ValueError, LookupError, TypeError):
-            continue
+        entry = read_versioned(line, PROGRESS_FORMAT, _log(workspace))
+        statuses[str(entry.get("exercise"))] = str(entry.get("status"))
     return statuses
 
 

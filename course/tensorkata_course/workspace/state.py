@@ -4,8 +4,7 @@ import json
 from dataclasses import dataclass
 from pathlib import Path
 
-from tensorkata_course.errors import require_format
-from tensorkata_course.files import write_atomically
+from tensorkata_course.files import read_versioned, write_atomically
 from tensorkata_course.language import match_language
 
 WORKSPACE_FORMAT = 1
@@ -30,13 +29,7 @@ class Workspace:
 
     def language(self) -> str | None:
         """None if there is no workspace yet, or its settings are damaged: they hold nothing that cannot be redone."""
-        try:
-            settings = json.loads(self.settings_path.read_bytes())
-            version, language = settings["format"], str(settings.get("language"))
-        except (OSError, ValueError, LookupError, TypeError):
-            return None
-        require_format(version, WORKSPACE_FORMAT, self.folder)
-        return match_language(language)
+        return match_language(str(read_versioned(self.settings_path, WORKSPACE_FORMAT, self.folder).get("language")))
 
     def save(self, language: str) -> None:
         write_atomically(self.settings_path, json.dumps({"format": WORKSPACE_FORMAT, "language": language}) + "\n")

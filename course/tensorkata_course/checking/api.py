@@ -1,4 +1,4 @@
-"""Show a verdict to the learner, and raise unless it is a pass."""
+"""Show a verdict to the learner, and raise unless it is a pass. Released pickles of the exceptions name this module."""
 
 from dataclasses import replace
 
