@@ -5,23 +5,24 @@ from .core import Tensor
 
 # isort: split
 from . import autograd, broadcasting, creation, layout, structures
-from .arithmetic import add, div, maximum, minimum, mul, sub
-from .arithmetic import power as pow
+from .autograd.finite_differences import gradcheck
+from .autograd.function import Function
+from .autograd.grad_mode import enable_grad, is_grad_enabled, no_grad
 from .backward import backward_order
 from .broadcasting import broadcast_shapes, sum_to_shape
-from .comparisons import allclose, equal, where
+from .compat import old_names as _old_names  # noqa: F401
+from .compat.methods import as_function as _as_function
 from .creation import arange, eye, from_numpy, full, linspace, ones, tensor, zeros
 from .dtypes import DType as dtype
 from .dtypes import bool_ as bool
 from .dtypes import float32, float64, int64
-from .expanding import atleast_1d, broadcast_tensors, meshgrid
-from .finite_differences import gradcheck
-from .function import Function
-from .functional import as_function as _as_function
-from .grad_mode import enable_grad, is_grad_enabled, no_grad
-from .joining import cat, stack
-from .matrices import matmul
-from .sampling import manual_seed, rand, randint, randn
+from .ops.arithmetic import add, div, maximum, minimum, mul, sub
+from .ops.arithmetic import power as pow
+from .ops.comparisons import allclose, equal, where
+from .ops.expanding import atleast_1d, broadcast_tensors, meshgrid
+from .ops.joining import cat, stack
+from .ops.matrices import matmul
+from .ops.sampling import manual_seed, rand, randint, randn
 from .scans import associative_scan, map_fn, scan, scan_list
 from .structures import StructureError
 

@@ -5,14 +5,24 @@ There is no recursion, so a graph can be as deep as memory allows.
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any, Protocol, TypeVar
+from collections.abc import Container, Iterable, Sequence
+from typing import TYPE_CHECKING, Any, Protocol, TypeAlias, TypeVar
+
+import numpy as np
+
+from . import core
+from .compat.arguments import type_name
+from .graph import Node, node_of, recording
+from .ops.copies import contiguous_copy
+from .storage import compute
 
 if TYPE_CHECKING:
-    from collections.abc import Container, Iterable
+    from .core import Tensor
 
-    from .graph import Node
+Tensors: TypeAlias = "Tensor | Sequence[Tensor]"
+Seeds: TypeAlias = "Tensor | Sequence[Tensor | None] | None"
 
-__all__ = ["backward_order", "count_consumers", "propagate"]
+__all__ = ["backward", "backward_order", "count_consumers", "propagate"]
 
 
 class HasInputs(Protocol):
@@ -74,3 +84,71 @@ def propagate(
             if waiting[source] == 0:
                 pending.append(source)
     return gradients
+
+
+def backward(
+    tensors: Tensors, gradient: Seeds = None, retain_graph: bool | None = None, create_graph: bool = False
+) -> None:
+    """Add the gradient of `tensors` to the `.grad` of every leaf that they were computed from."""
+    with recording(create_graph):
+        root, seed = starting_point(tensors, gradient)
+        waiting = count_consumers(root)
+        owners = {node: node.owner() for node in waiting if node.owner is not None}
+        gradients = propagate(root, seed, waiting, owners, create_graph if retain_graph is None else retain_graph)
+        given_out: set[Tensor] = set()
+        for node, tensor in owners.items():
+            if tensor is None:
+                continue
+            share = gradients[node]
+            if tensor.grad is None:
+                # A `.grad` needs memory of its own, and two leaves may have been handed the very same tensor.
+                is_free = share._base is None and share not in given_out and not create_graph
+                tensor.grad = share if is_free and share._array.flags.c_contiguous else contiguous_copy(share)
+                given_out.add(share)
+            elif create_graph:
+                tensor.grad = tensor.grad + share
+            else:
+                tensor.grad.add_(share)
+
+
+def tensors_in(given: Tensors) -> tuple[Tensor, ...]:
+    tensors = tuple(given) if isinstance(given, (tuple, list)) else (given,)
+    if not tensors or not all(isinstance(tensor, core.Tensor) for tensor in tensors):
+        raise TypeError(f"expected a Tensor or a non-empty sequence of Tensors, but got {given!r}")
+    return tensors
+
+
+def starting_point(given: Tensors, given_seeds: Seeds) -> tuple[Node, Any]:
+    """The node that backward starts from, and its gradient."""
+    outputs = tensors_in(given)
+    if given_seeds is None:
+        given_seeds = [None] * len(outputs)
+    seeds = given_seeds if isinstance(given_seeds, Sequence) else [given_seeds]
+    if len(seeds) != len(outputs):
+        raise RuntimeError(f"got {len(outputs)} tensors and {len(seeds)} gradients")
+    nodes, grads = [], []
+    for position, output in enumerate(outputs):
+        node = node_of(output)
+        if node is None:
+            raise RuntimeError(f"element {position} of tensors does not require grad and does not have a grad_fn")
+        nodes.append(node)
+        grads.append(_seed(output, seeds[position], position))
+    if len(nodes) == 1:
+        return nodes[0], grads[0]
+    # Several outputs hang from one extra node, which deals each its seed.
+    return Node("outputs", (), nodes, [(lambda grads, at=at: grads[at],) for at in range(len(nodes))]), grads
+
+
+def _seed(output: Tensor, seed: Tensor | None, position: int) -> Tensor:
+    if seed is None:
+        if output.numel() != 1:
+            raise RuntimeError("grad can be implicitly created only for scalar outputs")
+        return compute(np.ones, output.shape, output.dtype.numpy)
+    if not isinstance(seed, core.Tensor):
+        raise TypeError(f"gradients can be either Tensors or None, but got {type_name(seed)}")
+    if seed.shape != output.shape:
+        raise RuntimeError(
+            f"Mismatch in shape: grad_output[{position}] has a shape of {seed.shape} "
+            f"and output[{position}] has a shape of {output.shape}."
+        )
+    return contiguous_copy(seed.to(output.dtype))  # it may end up as a `.grad`, and be added to

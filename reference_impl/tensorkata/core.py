@@ -9,27 +9,23 @@ from __future__ import annotations
 import builtins
 from typing import TYPE_CHECKING, Any
 
-from . import (
+from . import backward, dtypes, indexing, layout, stride_tricks, views
+from .compat import printing
+from .compat.arguments import existing_axis
+from .graph import Node, node_of
+from .ops import (
     arithmetic,
     comparisons,
     conversions,
     copies,
-    dtypes,
     elementwise,
     expanding,
-    gradients,
-    indexing,
     joining,
-    layout,
+    leaves,
     matrices,
-    printing,
     reductions,
-    stride_tricks,
-    views,
     writes,
 )
-from .arguments import existing_axis
-from .graph import Node, node_of
 from .storage import Storage, detach, layout_of, storage_of
 
 if TYPE_CHECKING:
@@ -108,7 +104,7 @@ class Tensor:
 
     @requires_grad.setter
     def requires_grad(self, value: builtins.bool) -> None:
-        gradients.requires_grad_(self, value)
+        leaves.requires_grad_(self, value)
 
     @property
     def creator(self) -> Node | None:
@@ -122,9 +118,9 @@ class Tensor:
     def is_leaf(self) -> builtins.bool:
         return self.creator is None
 
-    backward = gradients.backward
-    requires_grad_ = gradients.requires_grad_
-    retain_grad = gradients.retain_grad
+    backward = backward.backward
+    requires_grad_ = leaves.requires_grad_
+    retain_grad = leaves.retain_grad
     detach = detach
 
     # Views

@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from . import core
-from .arguments import Sizes, integers
+from .compat.arguments import Sizes, integers
+from .compat.memory_order import laid_out_like
 from .dtypes import FROM_NUMPY, DType, checked, dtype_of, dtype_of_number, float32, int64, widest
 from .layout import Shape, storage_index
-from .memory_order import laid_out_like
 from .storage import Storage, compute, on_storage, wrap
 
 if TYPE_CHECKING:

@@ -10,11 +10,13 @@ moment its last tensor is dropped.
 
 from __future__ import annotations
 
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 from . import stride_tricks
 from .broadcasting import sum_to_shape
-from .grad_mode import mode
 from .storage import clock, compute, detach
 
 if TYPE_CHECKING:
@@ -32,6 +34,22 @@ FREED = (
     "Specify retain_graph=True if you need to backward through the graph a second time or if you need to access "
     "saved tensors after calling backward."
 )
+
+
+class _Mode(threading.local):
+    recording = True
+
+
+mode = _Mode()
+
+
+@contextmanager
+def recording(enabled: bool) -> Iterator[None]:
+    before, mode.recording = mode.recording, enabled
+    try:
+        yield
+    finally:
+        mode.recording = before
 
 
 class Node:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from operator import index
 from typing import TYPE_CHECKING, Any
 
-from .arguments import axis_number
+from .compat.arguments import axis_number
 from .layout import Layout, slice_axis
 from .stride_tricks import pick
 from .views import insert_axis

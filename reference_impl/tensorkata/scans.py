@@ -7,10 +7,10 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
+from .compat.promotion import as_tensor
 from .core import Tensor
 from .creation import zeros
-from .joining import cat, stack, unbind
-from .operands import as_tensor
+from .ops.joining import cat, stack, unbind
 from .structures import assert_same_structure, flatten, map_structure, unflatten
 
 if TYPE_CHECKING:

@@ -13,8 +13,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from . import graph
-from .arguments import axis_number, integers, replaced, without
-from .grad_mode import enable_grad
+from .compat.arguments import axis_number, integers, replaced, without
 from .layout import Layout, Shape, may_overlap, storage_index
 from .storage import Storage, compute, contiguous_layout, layout_of, storage_of, view_of
 
@@ -135,7 +134,7 @@ def as_strided(x: Tensor, size: Sequence[int], stride: Sequence[int], storage_of
 
 def follow_base(view: Tensor, base: Tensor) -> None:
     """A recorded write gave `base` a new history. The view shows the new values, so it must take that history too."""
-    with enable_grad():
+    with graph.recording(True):
         renewed = as_strided(base, *layout_of(view))._node
     if renewed is not None and view._node is not None:
         renewed.owner, view._node.owner = view._node.owner, None

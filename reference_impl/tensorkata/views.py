@@ -9,7 +9,7 @@ from functools import lru_cache
 from math import prod
 from typing import TYPE_CHECKING
 
-from .arguments import Sizes, axis_number, axis_numbers, integers, without
+from .compat.arguments import Sizes, axis_number, axis_numbers, integers, without
 from .graph import record
 from .layout import Layout, Shape, Strides, infer_shape, view_strides
 from .storage import layout_of, view_of, wrap

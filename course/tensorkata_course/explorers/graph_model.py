@@ -9,8 +9,8 @@ from graphlib import CycleError, TopologicalSorter
 from typing import Any
 
 import tensorkata as tk
-from tensorkata.arguments import type_name
 from tensorkata.backward import backward_order
+from tensorkata.compat.arguments import type_name
 from tensorkata.graph import node_of
 from tensorkata_course.errors import UserError
 from tensorkata_course.explorers.values import brief, clipped

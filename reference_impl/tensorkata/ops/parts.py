@@ -6,13 +6,13 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from .graph import Node
+from ..graph import Node
 
 if TYPE_CHECKING:
     from collections.abc import Container
 
-    from .core import Tensor
-    from .layout import Shape
+    from ..core import Tensor
+    from ..layout import Shape
 
 
 class Parts(dict[int, "Tensor"]):

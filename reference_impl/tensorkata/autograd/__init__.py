@@ -1,7 +1,8 @@
 """Automatic differentiation, under the names that `torch.autograd` uses."""
 
+from ..backward import backward
 from .finite_differences import GradcheckError, gradcheck
 from .function import Function
-from .gradients import backward, grad
+from .gradients import grad
 
 __all__ = ["Function", "GradcheckError", "backward", "grad", "gradcheck"]

@@ -10,14 +10,14 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from .broadcasting import expand_strides
-from .layout import Layout, Shape, contiguous_strides
-from .storage import Storage, compute, layout_of, on_storage
+from ..broadcasting import expand_strides
+from ..layout import Layout, Shape, contiguous_strides
+from ..storage import Storage, compute, layout_of, on_storage
 
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-    from .core import Tensor
+    from ..core import Tensor
 
 
 def each_element(function: Callable[..., Any], x: Tensor, *arguments: Any) -> Tensor:

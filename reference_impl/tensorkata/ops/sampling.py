@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from .arguments import Sizes
-from .creation import leaf, new_shape
-from .dtypes import DType, checked, float32, int64
+from ..compat.arguments import Sizes
+from ..creation import leaf, new_shape
+from ..dtypes import DType, checked, float32, int64
 
 if TYPE_CHECKING:
-    from .core import Tensor
+    from ..core import Tensor
 
 
 @cache

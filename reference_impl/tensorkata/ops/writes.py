@@ -10,24 +10,24 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from . import arithmetic, comparisons, core
-from .broadcasting import operand_shape
+from .. import core
+from ..broadcasting import operand_shape
+from ..compat.promotion import NUMBERS, as_tensor
+from ..creation import tensor, zeros_like
+from ..graph import mode, record, unchanged
+from ..indexing import getitem
+from ..layout import is_contiguous, may_overlap
+from ..storage import detach, layout_of, storage_of, wrap
+from ..stride_tricks import as_strided, positions, scatter
+from . import arithmetic, comparisons
 from .copies import clone, to
-from .creation import tensor, zeros_like
 from .expanding import expand
-from .grad_mode import mode
-from .graph import record, unchanged
-from .indexing import getitem
-from .layout import is_contiguous, may_overlap
-from .operands import NUMBERS, as_tensor
-from .storage import detach, layout_of, storage_of, wrap
-from .stride_tricks import as_strided, positions, scatter
 
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-    from .core import Tensor
-    from .operands import Operand
+    from ..compat.promotion import Operand
+    from ..core import Tensor
 
 _OVERLAP = (
     "unsupported operation: {} to a single memory location. Please clone() the tensor before performing the operation."

@@ -6,14 +6,14 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from ..compat.memory_order import each_element
+from ..compat.promotion import floating
+from ..dtypes import bool_
+from ..graph import formula, record
 from .comparisons import where
-from .dtypes import bool_
-from .graph import formula, record
-from .memory_order import each_element
-from .operands import floating
 
 if TYPE_CHECKING:
-    from .core import Tensor
+    from ..core import Tensor
 
 
 def exp(x: Tensor) -> Tensor:

@@ -7,22 +7,21 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from . import core
-from .arguments import axis_number, existing_axis, replaced, type_name, without
+from .. import core
+from ..compat.arguments import axis_number, existing_axis, replaced, type_name, without
+from ..creation import zeros
+from ..dtypes import dtype_of, widest
+from ..graph import Node, mode, node_of, record
+from ..indexing import narrow, select_axis
+from ..storage import layout_of, view_of, wrap
 from .copies import to
-from .creation import zeros
-from .dtypes import dtype_of, widest
-from .grad_mode import mode
-from .graph import Node, node_of, record
-from .indexing import narrow, select_axis
 from .parts import PartNode, Parts
-from .storage import layout_of, view_of, wrap
 
 if TYPE_CHECKING:
     from collections.abc import Container, Sequence
 
-    from .core import Tensor
-    from .layout import Shape
+    from ..core import Tensor
+    from ..layout import Shape
 
 
 def tensor_sequence(name: str, tensors: Sequence[Tensor]) -> Sequence[Tensor]:

@@ -5,18 +5,18 @@ from __future__ import annotations
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
-from .arguments import Sizes, integers, replaced
-from .broadcasting import expand_strides, operand_shape
-from .graph import record, unchanged
+from ..broadcasting import expand_strides, operand_shape
+from ..compat.arguments import Sizes, integers, replaced
+from ..graph import record, unchanged
+from ..storage import layout_of, view_of
+from ..views import view
 from .joining import tensor_sequence
-from .storage import layout_of, view_of
-from .views import view
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
-    from .core import Tensor
-    from .layout import Shape, Strides
+    from ..core import Tensor
+    from ..layout import Shape, Strides
 
 
 def expand(x: Tensor, *sizes: Sizes) -> Tensor:

@@ -9,16 +9,16 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from ..compat.memory_order import each_element
+from ..compat.promotion import as_tensor, combine, promote
+from ..dtypes import bool_, float32
+from ..graph import formula, record, unchanged
 from .comparisons import where
-from .dtypes import bool_, float32
 from .elementwise import log
-from .graph import formula, record, unchanged
-from .memory_order import each_element
-from .operands import as_tensor, combine, promote
 
 if TYPE_CHECKING:
-    from .core import Tensor
-    from .operands import Operand
+    from ..compat.promotion import Operand
+    from ..core import Tensor
 
 _USE_NOT = "If you are trying to invert a mask, use the `~` or `logical_not()` operator instead."
 

@@ -7,20 +7,20 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from . import core
-from .arguments import Sizes, axis_numbers, without
+from .. import core
+from ..compat.arguments import Sizes, axis_numbers, without
+from ..dtypes import int64
+from ..graph import record
+from ..storage import compute, wrap
 from .arithmetic import maximum, minimum
 from .comparisons import where
 from .copies import to
-from .dtypes import int64
-from .graph import record
-from .storage import compute, wrap
 
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-    from .core import Tensor
-    from .layout import Shape
+    from ..core import Tensor
+    from ..layout import Shape
 
 
 class Extremes(NamedTuple):

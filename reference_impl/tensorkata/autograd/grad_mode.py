@@ -1,24 +1,9 @@
-"""The switch that says whether operations are recorded for backward."""
+"""Turning the recording of the graph off and on, under PyTorch's names."""
 
-import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-
-class _Mode(threading.local):
-    recording = True
-
-
-mode = _Mode()
-
-
-@contextmanager
-def recording(enabled: bool) -> Iterator[None]:
-    before, mode.recording = mode.recording, enabled
-    try:
-        yield
-    finally:
-        mode.recording = before
+from ..graph import mode, recording
 
 
 @contextmanager

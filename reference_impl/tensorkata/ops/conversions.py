@@ -6,16 +6,16 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from .grad_mode import mode
+from ..graph import mode
+from ..storage import Storage, layout_of, on_storage, storage_of
 from .joining import unbind
-from .storage import Storage, layout_of, on_storage, storage_of
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from .core import Tensor
-    from .dtypes import Array
-    from .layout import Layout
+    from ..core import Tensor
+    from ..dtypes import Array
+    from ..layout import Layout
 
 
 def item(x: Tensor) -> Any:

@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from . import dtypes, graph
-from .layout import is_contiguous
-from .memory_order import each_element
-from .storage import layout_of, wrap
+from .. import dtypes, graph
+from ..compat.memory_order import each_element
+from ..layout import is_contiguous
+from ..storage import layout_of, wrap
 
 if TYPE_CHECKING:
-    from .core import Tensor
+    from ..core import Tensor
 
 
 def clone(x: Tensor) -> Tensor:

@@ -7,17 +7,17 @@ from typing import TYPE_CHECKING, Any, NoReturn
 
 import numpy as np
 
-from . import core
-from .broadcasting import operand_shape
-from .graph import formula, record
-from .operands import as_tensor
-from .storage import compute
-from .views import squeeze, unsqueeze
+from .. import core
+from ..broadcasting import operand_shape
+from ..compat.promotion import as_tensor
+from ..graph import formula, record
+from ..storage import compute
+from ..views import squeeze, unsqueeze
 
 if TYPE_CHECKING:
-    from .core import Tensor
-    from .layout import Shape
-    from .operands import Operand
+    from ..compat.promotion import Operand
+    from ..core import Tensor
+    from ..layout import Shape
 
 _C_TYPES = {"Bool": "bool", "Long": "long int", "Float": "float", "Double": "double"}
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from operator import index
 from typing import Any
 
-from .layout import Shape
+from ..layout import Shape
 
 Sizes = int | Sequence[int]
 

@@ -7,17 +7,17 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from . import core
-from .broadcasting import operand_shape
-from .dtypes import bool_
-from .graph import record
-from .memory_order import each_element, laid_out_like
-from .operands import NUMBERS, as_tensor, combine, promote
-from .storage import compute
+from .. import core
+from ..broadcasting import operand_shape
+from ..compat.memory_order import each_element, laid_out_like
+from ..compat.promotion import NUMBERS, as_tensor, combine, promote
+from ..dtypes import bool_
+from ..graph import record
+from ..storage import compute
 
 if TYPE_CHECKING:
-    from .core import Tensor
-    from .operands import Operand
+    from ..compat.promotion import Operand
+    from ..core import Tensor
 
 
 def eq(a: Tensor, b: Any) -> Any:

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from .broadcasting import sum_to_shape
-from .copies import clone, to
-from .core import Tensor
-from .creation import zeros
-from .grad_mode import mode, no_grad
-from .graph import FREED, Node, attached, node_of
-from .parts import PartNode
-from .storage import clock, detach, storage_of
+from ..broadcasting import sum_to_shape
+from ..core import Tensor
+from ..creation import zeros
+from ..graph import FREED, Node, attached, mode, node_of
+from ..ops.copies import clone, to
+from ..ops.parts import PartNode
+from ..storage import clock, detach, storage_of
+from .grad_mode import no_grad
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Container

@@ -7,17 +7,17 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from .core import Tensor
-from .creation import tensor
-from .dtypes import float64
+from ..core import Tensor
+from ..creation import tensor
+from ..dtypes import float64
+from ..ops.writes import overlaps_itself
 from .grad_mode import enable_grad
 from .gradients import grad
-from .writes import overlaps_itself
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
 
-    from .dtypes import Array
+    from ..dtypes import Array
 
 
 class GradcheckError(RuntimeError):

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Any, TypeVar, cast
 
+from ..core import Tensor
 from .arguments import type_name
-from .core import Tensor
 
 Method = TypeVar("Method", bound=Callable[..., Any])
 

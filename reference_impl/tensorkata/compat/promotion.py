@@ -6,21 +6,21 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from . import core
+from .. import core
+from ..broadcasting import operand_shape
+from ..creation import tensor
+from ..dtypes import DType, dtype_of_number, float32, float64, result_type, widest
+from ..ops.copies import to
+from ..ops.joining import stack
+from ..storage import compute
 from .arguments import type_name
-from .broadcasting import operand_shape
-from .copies import to
-from .creation import tensor
-from .dtypes import DType, dtype_of_number, float32, float64, result_type, widest
-from .joining import stack
 from .memory_order import laid_out_like
-from .storage import compute
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
 
-    from .core import Tensor
-    from .dtypes import Array
+    from ..core import Tensor
+    from ..dtypes import Array
 
     Operand = Tensor | float | Array | np.generic | Sequence[Any]
 

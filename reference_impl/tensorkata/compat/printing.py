@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from .dtypes import float32, float64
+from ..dtypes import float32, float64
 
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-    from .core import Tensor
-    from .dtypes import Array
+    from ..core import Tensor
+    from ..dtypes import Array
 
 PREFIX = "tensor("
 LINE_WIDTH = 80
