@@ -10,21 +10,21 @@ from .autograd.function import Function
 from .autograd.grad_mode import enable_grad, is_grad_enabled, no_grad
 from .backward import backward_order
 from .broadcasting import broadcast_shapes, sum_to_shape
-from .compat import old_names as _old_names  # noqa: F401
 from .compat.methods import as_function as _as_function
 from .creation import arange, eye, from_numpy, full, linspace, ones, tensor, zeros
-from .dtypes import DType as dtype
 from .dtypes import bool_ as bool
-from .dtypes import float32, float64, int64
-from .ops.arithmetic import add, div, maximum, minimum, mul, sub
-from .ops.arithmetic import power as pow
-from .ops.comparisons import allclose, equal, where
+from .dtypes import dtype, float32, float64, int64
+from .ops.arithmetic import add, div, mul, pow, sub
+from .ops.comparisons import allclose, equal, maximum, minimum, where
 from .ops.expanding import atleast_1d, broadcast_tensors, meshgrid
 from .ops.joining import cat, stack
 from .ops.matrices import matmul
 from .ops.sampling import manual_seed, rand, randint, randn
 from .scans import associative_scan, map_fn, scan, scan_list
 from .structures import StructureError
+
+# isort: split
+from .compat import old_names as _old_names  # noqa: F401
 
 reshape = _as_function(Tensor.reshape)
 flatten = _as_function(Tensor.flatten)
@@ -52,12 +52,12 @@ relu = _as_function(Tensor.relu)
 mean = _as_function(Tensor.mean)
 argmax = _as_function(Tensor.argmax)
 argmin = _as_function(Tensor.argmin)
-abs = _as_function(Tensor.abs, "abs")
-sum = _as_function(Tensor.sum, "sum")
-max = _as_function(Tensor.max, "max")
-min = _as_function(Tensor.min, "min")
-any = _as_function(Tensor.any, "any")
-all = _as_function(Tensor.all, "all")
+abs = _as_function(Tensor.abs)
+sum = _as_function(Tensor.sum)
+max = _as_function(Tensor.max)
+min = _as_function(Tensor.min)
+any = _as_function(Tensor.any)
+all = _as_function(Tensor.all)
 zeros_like = _as_function(creation.zeros_like)
 ones_like = _as_function(creation.ones_like)
 

@@ -6,13 +6,14 @@ There is no recursion, so a graph can be as deep as memory allows.
 from __future__ import annotations
 
 from collections.abc import Container, Iterable, Sequence
+from operator import itemgetter
 from typing import TYPE_CHECKING, Any, Protocol, TypeAlias, TypeVar
 
 import numpy as np
 
 from . import core
 from .compat.arguments import type_name
-from .graph import Node, node_of, recording
+from .graph import Node, Rule, node_of, recording
 from .ops.copies import contiguous_copy
 from .storage import compute
 
@@ -21,8 +22,6 @@ if TYPE_CHECKING:
 
 Tensors: TypeAlias = "Tensor | Sequence[Tensor]"
 Seeds: TypeAlias = "Tensor | Sequence[Tensor | None] | None"
-
-__all__ = ["backward", "backward_order", "count_consumers", "propagate"]
 
 
 class HasInputs(Protocol):
@@ -95,16 +94,16 @@ def backward(
         waiting = count_consumers(root)
         owners = {node: node.owner() for node in waiting if node.owner is not None}
         gradients = propagate(root, seed, waiting, owners, create_graph if retain_graph is None else retain_graph)
-        given_out: set[Tensor] = set()
+        taken: set[Tensor] = set()
         for node, tensor in owners.items():
             if tensor is None:
                 continue
             share = gradients[node]
             if tensor.grad is None:
                 # A `.grad` needs memory of its own, and two leaves may have been handed the very same tensor.
-                is_free = share._base is None and share not in given_out and not create_graph
-                tensor.grad = share if is_free and share._array.flags.c_contiguous else contiguous_copy(share)
-                given_out.add(share)
+                is_unshared = share._base is None and share not in taken and not create_graph
+                tensor.grad = share if is_unshared and share._array.flags.c_contiguous else contiguous_copy(share)
+                taken.add(share)
             elif create_graph:
                 tensor.grad = tensor.grad + share
             else:
@@ -135,15 +134,16 @@ def starting_point(given: Tensors, given_seeds: Seeds) -> tuple[Node, Any]:
         grads.append(_seed(output, seeds[position], position))
     if len(nodes) == 1:
         return nodes[0], grads[0]
-    # Several outputs hang from one extra node, which deals each its seed.
-    return Node("outputs", (), nodes, [(lambda grads, at=at: grads[at],) for at in range(len(nodes))]), grads
+    with recording(True):  # several outputs become the inputs of one extra node, which hands each its seed
+        rules = [Rule(output, itemgetter(position)) for position, output in enumerate(outputs)]
+    return Node("outputs", (), nodes, rules), grads
 
 
 def _seed(output: Tensor, seed: Tensor | None, position: int) -> Tensor:
     if seed is None:
-        if output.numel() != 1:
+        if output._array.size != 1:
             raise RuntimeError("grad can be implicitly created only for scalar outputs")
-        return compute(np.ones, output.shape, output.dtype.numpy)
+        return compute(np.ones_like, output._array)
     if not isinstance(seed, core.Tensor):
         raise TypeError(f"gradients can be either Tensors or None, but got {type_name(seed)}")
     if seed.shape != output.shape:

@@ -36,7 +36,7 @@ def operand_shape(a: Shape, b: Shape) -> Shape:
             raise RuntimeError(
                 f"The size of tensor a ({a[axis]}) must match the size of tensor b ({b[axis]}) "
                 f"at non-singleton dimension {max(len(a), len(b)) + axis}"
-            )
+            ) from None
     return broadcast_shapes(a, b)
 
 

@@ -7,11 +7,14 @@ lower half of the class is the index to them: `x.view(2, 3)` is `views.view(x, 2
 from __future__ import annotations
 
 import builtins
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable
+from typing import Any
 
-from . import backward, dtypes, indexing, layout, stride_tricks, views
+from . import backward, dtypes, graph, indexing, layout, stride_tricks, views
 from .compat import printing
 from .compat.arguments import existing_axis
+from .compat.methods import name_methods
+from .dtypes import Array
 from .graph import Node, node_of
 from .ops import (
     arithmetic,
@@ -21,17 +24,11 @@ from .ops import (
     elementwise,
     expanding,
     joining,
-    leaves,
     matrices,
     reductions,
     writes,
 )
 from .storage import Storage, detach, layout_of, storage_of
-
-if TYPE_CHECKING:
-    from collections.abc import Callable
-
-    from .dtypes import Array
 
 
 def _reflected(operation: Callable[[Any, Any], Tensor]) -> Callable[[Tensor, Any], Tensor]:
@@ -104,7 +101,7 @@ class Tensor:
 
     @requires_grad.setter
     def requires_grad(self, value: builtins.bool) -> None:
-        leaves.requires_grad_(self, value)
+        graph.requires_grad_(self, value)
 
     @property
     def creator(self) -> Node | None:
@@ -119,8 +116,8 @@ class Tensor:
         return self.creator is None
 
     backward = backward.backward
-    requires_grad_ = leaves.requires_grad_
-    retain_grad = leaves.retain_grad
+    requires_grad_ = graph.requires_grad_
+    retain_grad = graph.retain_grad
     detach = detach
 
     # Views
@@ -168,20 +165,20 @@ class Tensor:
     sub = __sub__ = arithmetic.sub
     mul = __mul__ = arithmetic.mul
     div = __truediv__ = arithmetic.div
-    pow = __pow__ = arithmetic.power
+    pow = __pow__ = arithmetic.pow
     neg = __neg__ = arithmetic.neg
     matmul = __matmul__ = matrices.matmul
     __radd__ = _reflected(arithmetic.add)
     __rsub__ = _reflected(arithmetic.sub)
     __rmul__ = _reflected(arithmetic.mul)
     __rtruediv__ = _reflected(arithmetic.div)
-    __rpow__ = _reflected(arithmetic.power)
+    __rpow__ = _reflected(arithmetic.pow)
     __rmatmul__ = _reflected(matrices.matmul)
     square = arithmetic.square
-    maximum = arithmetic.maximum
-    minimum = arithmetic.minimum
+    maximum = comparisons.maximum
+    minimum = comparisons.minimum
 
-    abs = __abs__ = elementwise.absolute
+    abs = __abs__ = elementwise.abs
     exp = elementwise.exp
     log = elementwise.log
     sqrt = elementwise.sqrt
@@ -191,14 +188,14 @@ class Tensor:
     sigmoid = elementwise.sigmoid
     relu = elementwise.relu
 
-    sum = reductions.total
+    sum = reductions.sum
     mean = reductions.mean
-    max = reductions.largest
-    min = reductions.smallest
+    max = reductions.max
+    min = reductions.min
     argmax = reductions.argmax
     argmin = reductions.argmin
-    any = reductions.any_true
-    all = reductions.all_true
+    any = reductions.any
+    all = reductions.all
 
     # Masks
 
@@ -251,3 +248,6 @@ class Tensor:
     __format__ = conversions.formatted
     __reduce__ = conversions.for_pickle
     __repr__ = printing.describe
+
+
+name_methods(Tensor)

@@ -10,13 +10,12 @@ import numpy as np
 from . import core
 from .compat.arguments import Sizes, integers
 from .compat.memory_order import laid_out_like
-from .dtypes import FROM_NUMPY, DType, checked, dtype_of, dtype_of_number, float32, int64, widest
+from .dtypes import FROM_NUMPY, Array, DType, checked, dtype_of, dtype_of_number, float32, int64, widest
 from .layout import Shape, storage_index
 from .storage import Storage, compute, on_storage, wrap
 
 if TYPE_CHECKING:
     from .core import Tensor
-    from .dtypes import Array
 
 MAX_RANK = 64  # NumPy's limit
 

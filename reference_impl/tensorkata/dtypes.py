@@ -1,18 +1,13 @@
-"""The four element types, and PyTorch's rule for the type of a result."""
+"""The four element types."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
-if TYPE_CHECKING:
-    from numpy.typing import NDArray
-
-    Array = NDArray[Any]
+Array = np.ndarray[tuple[int, ...], Any]
 
 
-class DType:
+class dtype:
     """How the bytes of one element are read."""
 
     def __init__(self, name: str, cpp_name: str, kind: int) -> None:
@@ -29,6 +24,8 @@ class DType:
     def __reduce__(self) -> tuple[Any, ...]:
         return dtype_of, (self.numpy,)  # types are compared by identity, so a copy must be the same object
 
+
+DType = dtype  # for annotations, where `dtype` is often the name of an argument
 
 bool_ = DType("bool", "Bool", kind=0)
 int64 = DType("int64", "Long", kind=1)
@@ -68,11 +65,3 @@ def checked(dtype: DType | None, default: DType) -> DType:
 
 def widest(*dtypes: DType) -> DType:
     return max(dtypes, key=lambda dtype: (dtype.kind, dtype.itemsize))
-
-
-def result_type(stronger: DType, weaker: DType) -> DType:
-    """The weaker operand has a say only if it is of a higher kind: `float32 tensor * 0.5` stays float32.
-
-    A tensor with axes is stronger than a tensor with none, which is stronger than a Python number.
-    """
-    return weaker if weaker.kind > stronger.kind else stronger

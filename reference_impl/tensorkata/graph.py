@@ -1,8 +1,7 @@
 """The graph that operations leave behind them: one node for each result that needs a gradient.
 
-An operation hands `record` one *rule* for each input: `(input, function, *saved)`. Later, `function(grad, *saved)`
-turns the gradient of the result into that input's share of it. Rules are written with the library's own operations,
-so they can be recorded and differentiated in their turn.
+An operation hands `record` one `Rule` for each input. Rules are written with the library's own operations, so they
+can be recorded and differentiated in their turn.
 
 A tensor points to its node, and a node to the nodes of its inputs. Nothing points back, so a graph is freed the
 moment its last tensor is dropped.
@@ -11,22 +10,19 @@ moment its last tensor is dropped.
 from __future__ import annotations
 
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
+from weakref import ref
 
 from . import stride_tricks
 from .broadcasting import sum_to_shape
-from .storage import clock, compute, detach
+from .compat.speed import formula
+from .layout import Shape
+from .storage import clock, detach
 
 if TYPE_CHECKING:
-    from collections.abc import Callable, Container, Iterable, Sequence
-    from weakref import ref
-
     from .core import Tensor
-    from .layout import Shape
-
-Rule = tuple[Any, ...]
 
 FREED = (
     "Trying to backward through the graph a second time (or directly access saved tensors after they have already "
@@ -52,54 +48,64 @@ def recording(enabled: bool) -> Iterator[None]:
         mode.recording = before
 
 
+class Rule:
+    """How one input gets its share of the gradient: `function(grad, *saved)`, with `result` last if it is given."""
+
+    __slots__ = ("freed", "function", "result", "saved", "source")
+
+    def __init__(
+        self, input: Tensor, function: Callable[..., Tensor], *saved: Tensor, result: Tensor | None = None
+    ) -> None:
+        self.source = node_of(input) if mode.recording else None  # where the share goes
+        self.function = function
+        self.saved = saved
+        self.result = result
+        self.freed = False
+
+    def free(self) -> None:
+        """Let go of the saved tensors. A rule that saved none can run again."""
+        if self.saved or self.result is not None:
+            self.saved, self.result, self.freed = (), None, True
+
+
 class Node:
     """One step of a computation. `inputs` are the nodes of those inputs that need a gradient; a leaf has none."""
 
-    __slots__ = ("__weakref__", "born", "inputs", "name", "owner", "result", "rules", "shape")
+    __slots__ = ("__weakref__", "created_at", "inputs", "name", "owner", "rules", "shape")
 
-    def __init__(self, name: str, shape: Shape, inputs: Sequence[Node], rules: list[Rule]) -> None:
+    def __init__(self, name: str, shape: Shape, inputs: Iterable[Node] = (), rules: Iterable[Rule] = ()) -> None:
         self.name = name
         self.shape = shape
         self.inputs = tuple(inputs)
-        self.rules = rules
-        self.born = clock.writes
-        self.result: Tensor | None = None  # set if a rule saved the operation's own result
+        self.rules = tuple(rules)
+        self.created_at = clock.writes
         self.owner: ref[Tensor] | None = None  # the tensor that wants this node's gradient in its `.grad`
 
     def backward(self, grad: Any, needed: Container[Node], retain_graph: bool) -> list[tuple[Node, Any]]:
-        """Each needed input, with its share of `grad`."""
+        """The chain rule: each needed input, with its share of `grad`."""
         shares = []
-        for position, source in enumerate(self.inputs):
-            if source not in needed:
-                continue
-            rule = self.rules[position]
-            if not rule:
-                raise RuntimeError(FREED)
-            function, saved = rule[0], rule[1:]
-            if saved and (self.born != clock.writes or self.result is not None):
-                saved = self.restore(saved)
-            share = function(grad, *saved)
-            if saved and not retain_graph:
-                self.rules[position] = ()
-                if rule[-1] is self.result:
-                    self.result = None
-            # Broadcasting used the input many times over. It is undone here, once, for all operations.
-            if share._array.shape != source.shape:
-                share = _undo_broadcast(share, source.shape)
-            shares.append((source, share))
+        for rule in self.rules:
+            source = rule.source
+            if source is not None and source in needed:
+                share = rule.function(grad, *self.saved_for(rule))
+                shares.append((source, _undo_broadcast(share, source.shape)))
+                if not retain_graph:
+                    rule.free()
         return shares
 
-    def restore(self, saved: tuple[Tensor, ...]) -> tuple[Tensor, ...]:
-        """The saved tensors, as they were when this node was made."""
-        if self.born != clock.writes:
-            self.refuse_overwritten(saved)
-        if mode.recording and saved[-1] is self.result:  # for a second derivative, it must lead back to this node
-            return (*saved[:-1], attached(saved[-1], self))
+    def saved_for(self, rule: Rule) -> tuple[Tensor, ...]:
+        """The tensors that `rule` saved, if they are still there and unchanged."""
+        if rule.freed:
+            raise RuntimeError(FREED)
+        saved = rule.saved
+        if rule.result is not None:  # for a second derivative, it must lead back to this node
+            saved += (attached(rule.result, self) if mode.recording else rule.result,)
+        self.refuse_overwritten(saved)
         return saved
 
     def refuse_overwritten(self, saved: Iterable[Tensor]) -> None:
         for tensor in saved:
-            if tensor._storage is not None and tensor._storage.last_write > self.born:
+            if tensor._storage is not None and tensor._storage.last_write > self.created_at:
                 raise RuntimeError(
                     "one of the variables needed for gradient computation has been modified by an inplace operation: "
                     f"the gradient of {self.name} needs the old values of a tensor of shape {list(tensor.shape)}. "
@@ -111,27 +117,21 @@ class Node:
 
 
 def _undo_broadcast(share: Tensor, shape: Shape) -> Tensor:
-    return sum_to_shape(share, shape) if mode.recording else compute(sum_to_shape, share._array, shape)
+    """Broadcasting used the input many times over. It is undone here, once, for all operations."""
+    return share if share._array.shape == shape else formula(sum_to_shape)(share, shape)
 
 
 def record(name: str, result: Tensor, *rules: Rule) -> Tensor:
-    """Give `result` a node if any input needs a gradient. One rule may save `result` itself, in last place."""
-    if not mode.recording:
-        return result
-    inputs, kept, saved_result = [], [], None
+    """Give `result` a node if any input needs a gradient."""
+    inputs, needed = [], []
     for rule in rules:
-        tensor = rule[0]
-        source = tensor._node if tensor._base is None else node_of(tensor)
-        if source is None:
-            continue
-        if rule[-1] is result:  # result -> node -> result would be a cycle, so the node keeps a detached twin
-            saved_result = detach(result)
-            rule = (*rule[:-1], saved_result)
-        inputs.append(source)
-        kept.append(rule[1:])
+        if rule.source is not None:
+            inputs.append(rule.source)
+            needed.append(rule)
+            if rule.result is not None:  # result -> node -> result would be a reference cycle
+                rule.result = detach(result)
     if inputs:
-        result._node = node = Node(name, result._array.shape, inputs, kept)
-        node.result = saved_result
+        result._node = Node(name, result._array.shape, inputs, needed)
     return result
 
 
@@ -154,9 +154,28 @@ def unchanged(grad: Tensor) -> Tensor:
     return grad
 
 
-def formula(rule: Callable[[Any, Any], Any]) -> Callable[[Tensor, Tensor], Any]:
-    """Marks a rule written in operators alone, which means the same for NumPy arrays as for tensors.
+def requires_grad_(tensor: Tensor, requires_grad: bool = True) -> Tensor:
+    """Make a tensor a leaf of the graphs computed from it, or stop it being one."""
+    node = node_of(tensor)
+    if requires_grad and node is None:
+        if not tensor.dtype.is_floating_point:
+            raise RuntimeError("only Tensors of floating point dtype can require gradients")
+        tensor._node = Node("leaf", tensor.shape)
+        tensor._base = tensor._base_node = None  # its history starts here, whatever it is a view of
+        retain_grad(tensor)
+    elif not requires_grad and node is not None:
+        if node.inputs:
+            raise RuntimeError(
+                "you can only change requires_grad flags of leaf variables. If you want to use a computed variable "
+                "in a subgraph that doesn't require differentiation use var_no_grad = var.detach()."
+            )
+        tensor._node = node.owner = None
+    return tensor
 
-    Unless it is being recorded for a second derivative, it runs on the arrays, and makes no tensors along the way.
-    """
-    return lambda grad, saved: rule(grad, saved) if mode.recording else compute(rule, grad._array, saved._array)
+
+def retain_grad(tensor: Tensor) -> None:
+    """Have backward fill in this tensor's `.grad` even though it is not a leaf."""
+    node = node_of(tensor)
+    if node is None:
+        raise RuntimeError("can't retain_grad on Tensor that has requires_grad=False")
+    node.owner = ref(tensor)

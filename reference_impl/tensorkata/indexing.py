@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 def getitem(x: Tensor, key: Any) -> Tensor:
     """`x[key]`, where the key holds integers, slices, `None` and `...`. The result is always a view."""
-    items = [_plain(item) for item in (key if isinstance(key, tuple) else (key,))]
+    items = [_with_integers(item) for item in (key if isinstance(key, tuple) else (key,))]
     rank = x._array.ndim
     if rank == 0 and isinstance(key, slice):
         raise IndexError("slice() cannot be applied to a 0-dim tensor.")
@@ -34,19 +34,20 @@ def getitem(x: Tensor, key: Any) -> Tensor:
     def relayout(layout: Layout) -> Layout:
         axis = 0
         for position, item in enumerate(items):
+            shape, _, _ = layout
             if item is None:
                 layout = insert_axis(layout, axis)
                 axis += 1
             elif item is ...:
                 axis += unmentioned
             elif isinstance(item, slice):
-                start, stop, step = item.indices(layout[0][axis])
+                start, stop, step = item.indices(shape[axis])
                 if step < 0:
                     raise ValueError("step must be greater than zero")
                 layout = slice_axis(*layout, axis, start, stop, step)
                 axis += 1
             else:
-                size = layout[0][axis]
+                size = shape[axis]
                 if not -size <= item < size:
                     raise IndexError(f"index {item} is out of bounds for dimension {position} with size {size}")
                 layout = select_axis(layout, axis, item % size)
@@ -55,7 +56,7 @@ def getitem(x: Tensor, key: Any) -> Tensor:
     return pick("index", x, relayout)
 
 
-def _plain(item: Any) -> Any:
+def _with_integers(item: Any) -> Any:
     """One item of a key, with plain integers in it."""
     if item is None or item is ...:
         return item

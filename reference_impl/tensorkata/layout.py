@@ -94,6 +94,7 @@ def is_contiguous(shape: Sequence[int], strides: Sequence[int]) -> bool:
     for axis in reversed(range(len(shape))):
         # No step is ever taken along an axis of size 1, so its stride does not matter.
         if shape[axis] != 1 and strides[axis] != block:
+            # An empty tensor is contiguous whatever its strides, as it has nothing to read.
             return 0 in shape
         block *= shape[axis]
     return True
@@ -145,6 +146,6 @@ def may_overlap(shape: Sequence[int], strides: Sequence[int]) -> bool:
     for stride, size in sorted(zip(strides, shape, strict=True)):
         if size > 1:
             if stride <= reach:
-                return 0 not in shape
+                return 0 not in shape  # an empty tensor has no indices
             reach += (size - 1) * stride
     return False

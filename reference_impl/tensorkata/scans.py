@@ -3,20 +3,14 @@
 They are made of ordinary operations, so they need no gradient of their own.
 """
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable, Sequence
+from typing import Any
 
 from .compat.promotion import as_tensor
 from .core import Tensor
 from .creation import zeros
 from .ops.joining import cat, stack, unbind
 from .structures import assert_same_structure, flatten, map_structure, unflatten
-
-if TYPE_CHECKING:
-    from collections.abc import Callable, Sequence
-
-__all__ = ["associative_scan", "map_fn", "scan", "scan_list"]
 
 
 def scan_list(
@@ -58,7 +52,7 @@ def scan(fn: Callable[[Any, Any], Any], elems: Any, initializer: Any = None, rev
         initializer = map_structure(lambda leaf: as_tensor(leaf, dtype), initializer)
 
     def step(carry: Any, x: Any) -> Any:
-        return _like(carry, fn(carry, x), "The carry", advice)
+        return _matching(carry, fn(carry, x), "The carry", advice)
 
     carries = scan_list(step, _slices(elems), initializer, reverse)
     if not carries:
@@ -107,9 +101,9 @@ def _combine_at(distance: int, fn: Callable[[Any, Any], Any], totals: Any, rever
     right = map_structure(lambda leaf: leaf[distance:], totals)
     advice = "Make fn return the structure of elems."
     if reverse:
-        combined = _like(left, fn(right, left), "elems", advice)
+        combined = _matching(left, fn(right, left), "elems", advice)
         return map_structure(lambda old, new: cat([new, old[-distance:]]), totals, combined)
-    combined = _like(left, fn(left, right), "elems", advice)
+    combined = _matching(left, fn(left, right), "elems", advice)
     return map_structure(lambda old, new: cat([old[:distance], new]), totals, combined)
 
 
@@ -142,7 +136,7 @@ def _stacked(steps: list[Any]) -> Any:
     return unflatten(steps[0], [stack(leaves) for leaves in zip(*map(flatten, steps), strict=True)])
 
 
-def _like(expected: Any, result: Any, name: str, advice: str) -> Any:
+def _matching(expected: Any, result: Any, name: str, advice: str) -> Any:
     """What `fn` returned, with tensors for leaves, once it is known to have the expected structure and shapes."""
     if isinstance(expected, Tensor) and isinstance(result, Tensor) and result.shape == expected.shape:
         return result

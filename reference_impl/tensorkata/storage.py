@@ -3,18 +3,17 @@
 from __future__ import annotations
 
 import contextvars
-from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from numpy import ndarray
 
 from . import core
+from .compat.speed import cached
+from .dtypes import Array
 from .layout import Layout, Strides, contiguous_strides
 
 if TYPE_CHECKING:
     from .core import Tensor
-    from .dtypes import Array
 
 
 class _Clock:
@@ -43,7 +42,7 @@ class Storage:
         shape, strides, offset = layout
         flat = self.flat
         start = 0 if 0 in shape else offset * flat.itemsize
-        return ndarray(shape, flat.dtype, flat, start, _in_bytes(strides, flat.itemsize))
+        return np.ndarray(shape, flat.dtype, flat, start, _in_bytes(strides, flat.itemsize))
 
     def data_ptr(self) -> int:
         """The address of the first element. Tensors that share a storage give the same number."""
@@ -74,17 +73,14 @@ class Storage:
         return f"Storage({np.array2string(self.flat, separator=', ')})"
 
 
-@lru_cache(maxsize=1024)
+@cached
 def _in_bytes(strides: Strides, itemsize: int) -> Strides:
     return tuple(stride * itemsize for stride in strides)
 
 
-_blank = object.__new__
-
-
 def wrap(array: Array) -> Tensor:
     """A tensor that takes over a newly computed array."""
-    tensor = _blank(core.Tensor)
+    tensor = object.__new__(core.Tensor)
     tensor._array = array
     # Most results are never viewed or written to, so their storage and layout are worked out on first use.
     tensor._storage = tensor._layout = None
@@ -103,12 +99,12 @@ def layout_of(tensor: Tensor) -> Layout:
         array = tensor._array
         if array.flags.c_contiguous:
             tensor._layout = contiguous_layout(array.shape)
-        else:  # see `memory_order.py`
+        else:  # see `compat/memory_order.py`
             tensor._layout = array.shape, tuple(stride // array.itemsize for stride in array.strides), 0
     return tensor._layout
 
 
-@lru_cache(maxsize=1024)
+@cached
 def contiguous_layout(shape: tuple[int, ...]) -> Layout:
     return shape, contiguous_strides(shape), 0
 
@@ -136,11 +132,10 @@ def detach(tensor: Tensor) -> Tensor:
 
 # PyTorch gives inf and nan in silence, where NumPy warns. NumPy keeps that setting in a context variable, so we
 # prepare one context with the warnings off: entering it costs far less than `with np.errstate(...)` around each call.
-_SILENCE = contextvars.Context()
-_SILENCE.run(np.seterr, all="ignore")
+_NO_WARNINGS = contextvars.Context()
+_NO_WARNINGS.run(np.seterr, all="ignore")
 
 
 def compute(*call: Any) -> Tensor:
-    """`compute(function, *arguments)` lets NumPy crunch the numbers, and makes a tensor of the result."""
-    result = _SILENCE.copy().run(*call)
-    return wrap(result if type(result) is ndarray else np.asarray(result))  # NumPy gives a bare number for shape ()
+    """`compute(function, *arguments)` calls a NumPy function, and makes a tensor of the result."""
+    return wrap(np.asarray(_NO_WARNINGS.copy().run(*call)))  # NumPy gives a bare number for shape ()

@@ -6,6 +6,7 @@ element keeps its zero, and an element shown twice collects twice.
 
 from __future__ import annotations
 
+from collections.abc import Callable, Sequence
 from math import prod
 from operator import index
 from typing import TYPE_CHECKING
@@ -14,36 +15,35 @@ import numpy as np
 
 from . import graph
 from .compat.arguments import axis_number, integers, replaced, without
+from .dtypes import Array
 from .layout import Layout, Shape, may_overlap, storage_index
 from .storage import Storage, compute, contiguous_layout, layout_of, storage_of, view_of
 
 if TYPE_CHECKING:
-    from collections.abc import Callable, Sequence
-
     from .core import Tensor
-    from .dtypes import Array
 
 
 def pick(name: str, x: Tensor, relayout: Callable[[Layout], Layout]) -> Tensor:
     """The view of `x` whose layout is `relayout(the layout of x)`."""
     shape = x._array.shape
-    result = view_of(x, relayout(layout_of(x)))
-    return graph.record(name, result, (x, lambda grad: scatter(grad, shape, relayout(contiguous_layout(shape)))))
+    rule = graph.Rule(x, lambda grad: scatter(grad, shape, relayout(contiguous_layout(shape))))
+    return graph.record(name, view_of(x, relayout(layout_of(x))), rule)
 
 
 def scatter(values: Tensor, shape: Shape, layout: Layout) -> Tensor:
     """Contiguous zeros of `shape`, with `values` added at the positions that `layout` shows."""
+    _, strides, _ = layout
 
     def add_into_zeros() -> Array:
         flat = np.zeros(prod(shape), values._array.dtype)
-        if may_overlap(layout[0], layout[1]):
+        if may_overlap(values.shape, strides):
             np.add.at(flat, positions(layout), values._array)
         else:
             Storage(flat).read(layout)[...] = values._array
         return flat.reshape(shape)
 
     # Scattering and viewing are each other's gradient.
-    return graph.record("scatter", compute(add_into_zeros), (values, lambda grad: _read(grad, layout)))
+    return graph.record("scatter", compute(add_into_zeros), graph.Rule(values, lambda grad: _read(grad, layout)))
 
 
 def _read(grad: Tensor, layout: Layout) -> Tensor:
@@ -100,8 +100,9 @@ def unfold(x: Tensor, dimension: int, size: int, step: int) -> Tensor:
 
 def as_strided(x: Tensor, size: Sequence[int], stride: Sequence[int], storage_offset: int | None = None) -> Tensor:
     """Any layout at all on the storage of `x`, as long as it stays inside that storage."""
-    shape, strides, own_layout = integers((size,)), integers((stride,)), layout_of(x)
-    offset = own_layout[2] if storage_offset is None else index(storage_offset)
+    shape, strides = integers((size,)), integers((stride,))
+    own_shape, own_strides, own_offset = own_layout = layout_of(x)
+    offset = own_offset if storage_offset is None else index(storage_offset)
     capacity, itemsize = len(storage_of(x)), x.element_size()
     if len(shape) != len(strides):
         raise RuntimeError("mismatch in length of strides and shape")
@@ -124,12 +125,12 @@ def as_strided(x: Tensor, size: Sequence[int], stride: Sequence[int], storage_of
     def gradient(grad: Tensor) -> Tensor:
         for_storage = scatter(grad, (capacity,), (shape, strides, offset))
         share = as_strided(for_storage, *own_layout)
-        if may_overlap(own_layout[0], own_layout[1]):  # elements of `x` that are one cell of memory split its gradient
+        if may_overlap(own_shape, own_strides):  # elements of `x` at one position split its gradient
             copies = scatter(compute(np.ones_like, share._array), (capacity,), own_layout)
             return share / as_strided(copies, *own_layout)
         return share
 
-    return graph.record("as_strided", view_of(x, (shape, strides, offset)), (x, gradient))
+    return graph.record("as_strided", view_of(x, (shape, strides, offset)), graph.Rule(x, gradient))
 
 
 def follow_base(view: Tensor, base: Tensor) -> None:

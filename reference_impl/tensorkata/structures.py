@@ -25,15 +25,15 @@ class ContainerTypeError(StructureError, TypeError):
     """One has a list, say, where the other has a tuple. TensorFlow raises a TypeError for that."""
 
 
-def _children(container: Any) -> Sequence[Any]:
-    return [container[key] for key in sorted(container)] if isinstance(container, dict) else container
+def _keys(container: Any) -> Sequence[Any]:
+    return sorted(container) if isinstance(container, dict) else range(len(container))
 
 
 def flatten(structure: Any) -> list[Any]:
     """The leaves, from left to right."""
     if not isinstance(structure, CONTAINERS):
         return [structure]
-    return [leaf for child in _children(structure) for leaf in flatten(child)]
+    return [leaf for key in _keys(structure) for leaf in flatten(structure[key])]
 
 
 def unflatten(structure: Any, leaves: Sequence[Any]) -> Any:
@@ -47,12 +47,11 @@ def unflatten(structure: Any, leaves: Sequence[Any]) -> Any:
 def _fill(structure: Any, leaves: Iterator[Any]) -> Any:
     if not isinstance(structure, CONTAINERS):
         return next(leaves)
-    children = [_fill(child, leaves) for child in _children(structure)]
+    children = {key: _fill(structure[key], leaves) for key in _keys(structure)}
     if isinstance(structure, dict):
-        by_key = dict(zip(sorted(structure), children, strict=True))
-        return {key: by_key[key] for key in structure}
+        return {key: children[key] for key in structure}
     is_named_tuple = hasattr(structure, "_fields")
-    return type(structure)(*children) if is_named_tuple else type(structure)(children)
+    return type(structure)(*children.values()) if is_named_tuple else type(structure)(children.values())
 
 
 def map_structure(fn: Callable[..., Any], structure: Any, *others: Any) -> Any:
@@ -86,24 +85,20 @@ def assert_same_structure(
 
 def _difference(first: Any, second: Any, path: str) -> tuple[type[StructureError], str] | None:
     """The leftmost place where the two differ."""
-    nested = isinstance(first, CONTAINERS) + isinstance(second, CONTAINERS)
-    if nested == 0:
+    if not isinstance(first, CONTAINERS) and not isinstance(second, CONTAINERS):
         return None
     error = StructureError
-    if nested == 2 and _kind(first) != _kind(second):
-        error = ContainerTypeError
-    elif nested == 2 and _keys(first) == _keys(second):
-        differences = (_difference(first[key], second[key], f"{path}[{key!r}]") for key in _keys(first))
-        return next(filter(None, differences), None)
+    if isinstance(first, CONTAINERS) and isinstance(second, CONTAINERS):
+        if _kind(first) != _kind(second):
+            error = ContainerTypeError
+        elif _keys(first) == _keys(second):
+            differences = (_difference(first[key], second[key], f"{path}[{key!r}]") for key in _keys(first))
+            return next(filter(None, differences), None)
     return error, f"At {path or 'the top'}, the first has {_in_words(first)} and the second has {_in_words(second)}."
 
 
 def _kind(container: Any) -> type:
     return dict if isinstance(container, dict) else type(container)
-
-
-def _keys(container: Any) -> Sequence[Any]:
-    return sorted(container) if isinstance(container, dict) else range(len(container))
 
 
 def _in_words(structure: Any) -> str:

@@ -5,12 +5,12 @@ Each builds a new layout on the old storage. Its gradient is the opposite rearra
 
 from __future__ import annotations
 
-from functools import lru_cache
 from math import prod
 from typing import TYPE_CHECKING
 
 from .compat.arguments import Sizes, axis_number, axis_numbers, integers, without
-from .graph import record
+from .compat.speed import cached
+from .graph import Rule, record
 from .layout import Layout, Shape, Strides, infer_shape, view_strides
 from .storage import layout_of, view_of, wrap
 
@@ -38,10 +38,10 @@ def reshape(x: Tensor, *shape: Sizes) -> Tensor:
         result = wrap(x._array.copy("C").reshape(new_shape))
     else:
         result = view_of(x, (new_shape, strides, offset))
-    return record("reshape", result, (x, lambda grad: reshape(grad, old_shape)))
+    return record("reshape", result, Rule(x, lambda grad: reshape(grad, old_shape)))
 
 
-@lru_cache(maxsize=1024)  # a training loop asks the same few questions over and over
+@cached
 def _regroup(shape: Shape, strides: Strides, requested: Shape) -> tuple[Shape, Strides | None]:
     new_shape = infer_shape(prod(shape), requested)
     return new_shape, view_strides(shape, strides, new_shape)
@@ -49,7 +49,7 @@ def _regroup(shape: Shape, strides: Strides, requested: Shape) -> tuple[Shape, S
 
 def _reshaped(name: str, x: Tensor, layout: Layout) -> Tensor:
     shape = x._array.shape
-    return record(name, view_of(x, layout), (x, lambda grad: reshape(grad, shape)))
+    return record(name, view_of(x, layout), Rule(x, lambda grad: reshape(grad, shape)))
 
 
 def flatten(x: Tensor, start_dim: int = 0, end_dim: int = -1) -> Tensor:
@@ -98,20 +98,21 @@ def permute(x: Tensor, *dims: Sizes) -> Tensor:
             raise RuntimeError("permute(): duplicate dims are not allowed.")
     layout = tuple(shape[axis] for axis in order), tuple(strides[axis] for axis in order), offset
     inverse = [order.index(axis) for axis in range(len(order))]
-    return record("permute", view_of(x, layout), (x, lambda grad: permute(grad, inverse)))
+    return record("permute", view_of(x, layout), Rule(x, lambda grad: permute(grad, inverse)))
 
 
 def transpose(x: Tensor, dim0: int, dim1: int) -> Tensor:
     """Swap two axes. Swapping them again undoes it, which is also the gradient."""
     shape, strides, offset = layout_of(x)
     layout = (*_swap(shape, strides, dim0, dim1), offset)
-    return record("transpose", view_of(x, layout), (x, lambda grad: transpose(grad, dim0, dim1)))
+    return record("transpose", view_of(x, layout), Rule(x, lambda grad: transpose(grad, dim0, dim1)))
 
 
-@lru_cache(maxsize=1024, typed=True)
+@cached
 def _swap(shape: Shape, strides: Strides, dim0: int, dim1: int) -> tuple[Shape, Strides]:
     first, second = axis_number(dim0, len(shape)), axis_number(dim1, len(shape))
-    order = [second if axis == first else first if axis == second else axis for axis in range(len(shape))]
+    swapped = {first: second, second: first}
+    order = [swapped.get(axis, axis) for axis in range(len(shape))]
     return tuple(shape[axis] for axis in order), tuple(strides[axis] for axis in order)
 
 
@@ -132,4 +133,4 @@ def matrix_transpose(x: Tensor) -> Tensor:
 def reverse_axes(x: Tensor) -> Tensor:
     """`x.T`: all axes in the opposite order."""
     shape, strides, offset = layout_of(x)
-    return record("permute", view_of(x, (shape[::-1], strides[::-1], offset)), (x, reverse_axes))
+    return record("permute", view_of(x, (shape[::-1], strides[::-1], offset)), Rule(x, reverse_axes))

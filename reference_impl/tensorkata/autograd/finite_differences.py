@@ -1,23 +1,17 @@
 """Checking backward against the definition of a derivative: nudge an input, and watch the output."""
 
-from __future__ import annotations
-
 import warnings
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable, Sequence
+from typing import Any
 
 import numpy as np
 
 from ..core import Tensor
 from ..creation import tensor
-from ..dtypes import float64
+from ..dtypes import Array, float64
 from ..ops.writes import overlaps_itself
 from .grad_mode import enable_grad
 from .gradients import grad
-
-if TYPE_CHECKING:
-    from collections.abc import Callable, Sequence
-
-    from ..dtypes import Array
 
 
 class GradcheckError(RuntimeError):
@@ -36,7 +30,7 @@ def gradcheck(
 ) -> bool:
     """Whether the derivative of every output element, for every input element, matches a central difference."""
     arguments = (inputs,) if isinstance(inputs, Tensor) else tuple(inputs)
-    checked = {at: value for at, value in enumerate(arguments) if isinstance(value, Tensor) and value.requires_grad}
+    checked = {position: x for position, x in enumerate(arguments) if isinstance(x, Tensor) and x.requires_grad}
     if not checked:
         raise ValueError(
             "gradcheck expects at least one input tensor to require gradient, "
@@ -71,7 +65,9 @@ def gradcheck(
 def _jacobian_by_backward(output: Tensor, x: Tensor) -> Array:
     """One backward pass gives one column: how a single output element depends on all of `x`."""
     jacobian = np.zeros((x.numel(), output.numel()))
-    for column in range(output.numel() if output.requires_grad else 0):
+    if not output.requires_grad:
+        return jacobian
+    for column in range(output.numel()):
         seed = np.zeros(output.shape)
         seed.flat[column] = 1
         (gradient,) = grad(output, x, tensor(seed), retain_graph=True, allow_unused=True)

@@ -1,20 +1,15 @@
 """Operations of your own: write `forward` and `backward`, and call `apply`."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable, Container
+from typing import Any
 
 from ..broadcasting import sum_to_shape
 from ..core import Tensor
 from ..creation import zeros
 from ..graph import FREED, Node, attached, mode, node_of
-from ..ops.copies import clone, to
 from ..ops.parts import PartNode
-from ..storage import clock, detach, storage_of
+from ..storage import clock
 from .grad_mode import no_grad
-
-if TYPE_CHECKING:
-    from collections.abc import Callable, Container
 
 
 class Context:
@@ -62,18 +57,16 @@ class Function:
             return returned
         results = returned if isinstance(returned, tuple) else (returned,)
         node = FunctionNode(cls, context, arguments, results)
-        borrowed = [storage_of(value) for value in arguments if isinstance(value, Tensor)]
-        if any(
-            getattr(value, "requires_grad", False) and storage_of(value).last_write > started for value in arguments
-        ):
+        input_storages = [value.storage() for value in arguments if isinstance(value, Tensor)]
+        if any(arguments[i].storage().last_write > started for i in node.input_types):
             raise RuntimeError(
                 f"{cls.__name__}.forward wrote to an input that requires grad. Write to a clone() of it."
             )
         outputs = list(results)
         for position in node.result_types:
-            result = detach(results[position])
-            # An input handed back is copied, or a write to the result would change it behind the graph's back.
-            outputs[position] = node.attach(clone(result) if storage_of(result) in borrowed else result, position)
+            result = results[position].detach()
+            # An input handed back is copied, or a write to the result would change it without the graph knowing.
+            outputs[position] = node.attach(result.clone() if result.storage() in input_storages else result, position)
         return tuple(outputs) if isinstance(returned, tuple) else outputs[0]
 
 
@@ -84,18 +77,18 @@ class FunctionNode(Node):
         self, function: type[Function], context: Context, arguments: tuple[Any, ...], results: tuple[Any, ...]
     ) -> None:
         self.function, self.context, self.result_count = function, context, len(results)
-        self.input_types = {at: arguments[at].dtype for at, needed in enumerate(context.needs_input_grad) if needed}
+        self.input_types = {i: arguments[i].dtype for i, needed in enumerate(context.needs_input_grad) if needed}
         self.result_types = {
-            at: (result.shape, result.dtype)
-            for at, result in enumerate(results)
+            i: (result.shape, result.dtype)
+            for i, result in enumerate(results)
             if isinstance(result, Tensor) and result.dtype.is_floating_point
         }
         self.saved: tuple[Any, ...] | None = context._saved
         context._saved = ()
-        own_results = {id(results[at]): at for at in self.result_types if all(results[at] is not a for a in arguments)}
+        own_results = {id(results[i]): i for i in self.result_types if id(results[i]) not in map(id, arguments)}
         self.saved_results = [own_results.get(id(tensor)) for tensor in self.saved]
-        inputs = [node for at in self.input_types if (node := node_of(arguments[at]))]
-        super().__init__(function.__name__, self.result_types.get(0, ((),))[0], inputs, [])
+        inputs = [node for i in self.input_types if (node := node_of(arguments[i]))]
+        super().__init__(function.__name__, results[0].shape if 0 in self.result_types else (), inputs)
 
     def attach(self, result: Tensor, position: int) -> Tensor:
         return attached(result, self if self.result_count == 1 else PartNode(self, position, result.shape))
@@ -112,9 +105,9 @@ class FunctionNode(Node):
             return []
         arrived = {0: grad} if self.result_count == 1 else grad
         grads: list[Tensor | None] = [None] * self.result_count
-        for at, (shape, dtype) in self.result_types.items():
+        for i, (shape, dtype) in self.result_types.items():
             # A copy, because the same gradient may be on its way to other nodes, and `backward` may write to it.
-            grads[at] = clone(arrived[at]) if at in arrived else zeros(shape, dtype=dtype)
+            grads[i] = arrived[i].clone() if i in arrived else zeros(shape, dtype=dtype)
         self.context._restore = self.saved_tensors
         try:
             returned = self.function.backward(self.context, *grads)
@@ -131,16 +124,16 @@ class FunctionNode(Node):
                 f"(expected {expected}, got {len(shares)})"
             )
         pairs = zip(self.inputs, self.input_types, strict=True)
-        return [(source, self.fitted(shares[at], at, source)) for source, at in pairs if source in needed]
+        return [(source, self.checked_share(shares[i], i, source)) for source, i in pairs if source in needed]
 
-    def fitted(self, share: object, position: int, source: Node) -> Tensor:
+    def checked_share(self, share: object, position: int, source: Node) -> Tensor:
         """A returned gradient in the shape and type of its input. It is a copy, since it may end up as a `.grad`."""
         if share is None:
             return zeros(source.shape, dtype=self.input_types[position])
         if not isinstance(share, Tensor):
             raise TypeError(f"expected Variable or None (got {type(share).__name__})")
         try:
-            return clone(to(sum_to_shape(share, source.shape), self.input_types[position]))
+            return sum_to_shape(share, source.shape).to(self.input_types[position]).clone()
         except ValueError:
             raise RuntimeError(
                 f"Function {self.name}Backward returned an invalid gradient at index {position} - "

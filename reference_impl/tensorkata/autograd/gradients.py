@@ -18,8 +18,9 @@ def grad(
     """The gradient of `outputs` for each of `inputs`. With `create_graph`, they can be differentiated again."""
     with recording(create_graph):
         root, seed = starting_point(outputs, grad_outputs)
-        targets = [node_of(tensor) for tensor in tensors_in(inputs)]
-        if None in targets:
+        inputs = tensors_in(inputs)
+        targets = [node for tensor in inputs if (node := node_of(tensor))]
+        if len(targets) < len(inputs):
             raise RuntimeError("One of the differentiated Tensors does not require grad")
         consumers = count_consumers(root)
         for position, target in enumerate(targets):
@@ -29,10 +30,10 @@ def grad(
                     "Set allow_unused=True if this is the desired behavior."
                 )
         # Only the nodes that lead to a target are worth a visit. Inputs come first in the reversed order.
-        wanted = {target for target in targets if target is not None}
+        wanted = set(targets)
         waiting: dict[Node, int] = {}
         for node in reversed(backward_order(root)):
             if node in wanted or any(source in waiting for source in node.inputs):
                 waiting[node] = consumers[node]
         gradients = propagate(root, seed, waiting, wanted, create_graph if retain_graph is None else retain_graph)
-    return tuple(gradients.get(target) for target in targets if target is not None)
+    return tuple(gradients.get(target) for target in targets)

@@ -1,1 +1,1 @@
-"""What exists only to match PyTorch, to keep old names working, or to be fast. No lesson depends on reading it."""
+"""What exists only to match PyTorch, to keep old names working, or to be fast."""

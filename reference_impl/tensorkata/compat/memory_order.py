@@ -5,7 +5,7 @@ So `x.t() + 1` is as transposed as `x.t()`, and `view` refuses it just the same.
 
 from __future__ import annotations
 
-from functools import lru_cache
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -13,10 +13,9 @@ import numpy as np
 from ..broadcasting import expand_strides
 from ..layout import Layout, Shape, contiguous_strides
 from ..storage import Storage, compute, layout_of, on_storage
+from .speed import cached
 
 if TYPE_CHECKING:
-    from collections.abc import Callable
-
     from ..core import Tensor
 
 
@@ -39,13 +38,13 @@ def laid_out_like(result: Tensor, *inputs: Tensor) -> Tensor:
     return moved
 
 
-@lru_cache(maxsize=1024)
+@cached
 def _dense_layout(shape: Shape, *layouts: Layout) -> Layout:
     """A layout with no gaps and no repeats, whose axes are nested as they are in `layouts`."""
     all_strides = [expand_strides(own_shape, strides, shape) for own_shape, strides, _ in layouts]
 
     def lies_outside(axis: int, other: int) -> bool | None:
-        """The first input with an opinion decides. A stride of 0 is no opinion."""
+        """The first input whose strides order the two axes decides. A stride of 0 orders nothing."""
         for strides in all_strides:
             if strides[axis] and strides[other] and (strides[axis] != strides[other] or shape[axis] > shape[other]):
                 return strides[axis] >= strides[other]
@@ -55,11 +54,11 @@ def _dense_layout(shape: Shape, *layouts: Layout) -> Layout:
     for start in range(1, len(order)):
         moving = start
         for place in reversed(range(start)):
-            verdict = lies_outside(order[place], order[moving])
-            if verdict:
+            outside = lies_outside(order[place], order[moving])
+            if outside:
                 order[place], order[moving] = order[moving], order[place]
                 moving = place
-            elif verdict is not None:
+            elif outside is not None:
                 break
     order.reverse()
     strides = contiguous_strides([shape[axis] for axis in order])

@@ -2,12 +2,13 @@
 
 import sys
 
-from ..autograd import backward, finite_differences, function, grad_mode, gradients
-from ..ops import arithmetic, comparisons, conversions, expanding, joining, matrices, reductions, sampling
+from ..autograd import backward, gradients
+from ..ops import arithmetic, comparisons, conversions, expanding, reductions
 
-_OPS = arithmetic, comparisons, conversions, expanding, joining, matrices, reductions, sampling
-for module in (*_OPS, finite_differences, function, grad_mode, gradients):
-    sys.modules[f"tensorkata.{module.__name__.rpartition('.')[2]}"] = module
+for name, module in list(sys.modules.items()):
+    if name.startswith(("tensorkata.ops.", "tensorkata.autograd.")):
+        sys.modules["tensorkata." + name.split(".")[2]] = module
+vars(arithmetic).update(power=arithmetic.pow, maximum=comparisons.maximum, minimum=comparisons.minimum)
 vars(gradients).update(backward=backward)
 
 # The notebooks say `tk.comparisons??`, `tk.expanding??` and `tk.reductions??`.

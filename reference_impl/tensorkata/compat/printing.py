@@ -2,17 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ..dtypes import float32, float64
+from ..dtypes import Array, float32, float64
 
 if TYPE_CHECKING:
-    from collections.abc import Callable
-
     from ..core import Tensor
-    from ..dtypes import Array
 
 PREFIX = "tensor("
 LINE_WIDTH = 80
@@ -29,9 +27,9 @@ def describe(x: Tensor) -> str:
     else:
         abridged = array.size > MOST_SHOWN
         ends = [_ends(size) if abridged else range(size) for size in array.shape]
-        spell, width = _number_format(array[np.ix_(*ends)])
-        text = _nested(array, lambda number: spell(number).rjust(width), width, len(PREFIX), abridged)
-    if x.dtype is float64 or (array.size == 0 and x.dtype is not float32):  # the digits do not give these away
+        as_text, width = _number_format(array[np.ix_(*ends)])
+        text = _nested(array, lambda number: as_text(number).rjust(width), width, len(PREFIX), abridged)
+    if x.dtype is float64 or (array.size == 0 and x.dtype is not float32):  # the digits alone would not show the type
         notes.append(f"dtype={x.dtype}")
     if x.creator is not None:
         notes.append(f"creator={x.creator}")
@@ -56,20 +54,20 @@ def _number_format(shown: Array) -> tuple[Callable[[Any], str], int]:
     shown = np.ravel(shown)
     if shown.dtype.kind != "f":
         return str, max(len(str(number)) for number in shown.tolist())
-    telling = shown[np.isfinite(shown) & (shown != 0)].tolist()
-    sizes = [abs(number) for number in telling] or [1]
+    ordinary = shown[np.isfinite(shown) & (shown != 0)].tolist()
+    sizes = [abs(number) for number in ordinary] or [1]
     if max(sizes) / min(sizes) > 1000 or max(sizes) > 1e8 or min(sizes) < 1e-4:
         pattern = ".4e"
     else:
-        pattern = "#.0f" if all(number.is_integer() for number in telling) else ".4f"
-    return lambda number: format(number, pattern), max((len(format(number, pattern)) for number in telling), default=1)
+        pattern = "#.0f" if all(number.is_integer() for number in ordinary) else ".4f"
+    return lambda number: format(number, pattern), max((len(format(number, pattern)) for number in ordinary), default=1)
 
 
-def _nested(array: Array, spell: Callable[[Any], str], width: int, indent: int, abridged: bool) -> str:
+def _nested(array: Array, as_text: Callable[[Any], str], width: int, indent: int, abridged: bool) -> str:
     if array.ndim == 0:
-        return spell(array.item())
+        return as_text(array.item())
     positions = _ends(len(array)) if abridged else range(len(array))
-    items = [_nested(array[position], spell, width, indent + 1, abridged) for position in positions]
+    items = [_nested(array[position], as_text, width, indent + 1, abridged) for position in positions]
     if len(items) < len(array):
         items.insert(EDGE, " ..." if array.ndim == 1 else "...")
     if array.ndim == 1:

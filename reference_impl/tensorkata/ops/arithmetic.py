@@ -1,31 +1,53 @@
 """The arithmetic operators, each beside its gradients.
 
-A rule reads `(input, how to get its gradient, what that needs)`. None mentions broadcasting: `graph.Node` undoes it.
+Each takes three steps: `promote` the operands, `combine` their elements, and `record` a rule for each. No rule mentions
+broadcasting: `Node.backward` undoes it.
 """
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..compat.memory_order import each_element
-from ..compat.promotion import as_tensor, combine, promote
-from ..dtypes import bool_, float32
-from ..graph import formula, record, unchanged
-from .comparisons import where
-from .elementwise import log
+from .. import core
+from ..broadcasting import operand_shape
+from ..compat.memory_order import each_element, laid_out_like
+from ..compat.promotion import Operand, as_tensor, to_result_type
+from ..compat.speed import formula
+from ..dtypes import DType, bool_, float32
+from ..graph import Rule, record, unchanged
+from ..storage import compute
 
 if TYPE_CHECKING:
-    from ..compat.promotion import Operand
     from ..core import Tensor
 
 _USE_NOT = "If you are trying to invert a mask, use the `~` or `logical_not()` operator instead."
 
 
+def promote(a: Operand, b: Operand, at_least: DType = bool_) -> tuple[Tensor, Tensor]:
+    """Both operands as tensors of one type. Two floating point tensors of the same type need no change."""
+    if isinstance(a, core.Tensor) and isinstance(b, core.Tensor):
+        dtype = a._array.dtype
+        if dtype is b._array.dtype and dtype.kind == "f":
+            return a, b
+    return to_result_type(a, b, at_least)
+
+
+def combine(function: np.ufunc, a: Tensor, b: Tensor) -> Tensor:
+    """Apply a NumPy function element by element. NumPy broadcasts by the rule of `broadcasting.py`."""
+    left, right = a._array, b._array
+    try:
+        result = compute(function, left, right)
+    except ValueError:
+        operand_shape(a.shape, b.shape)  # raises PyTorch's error if the shapes do not fit
+        raise
+    return result if left.flags.c_contiguous and right.flags.c_contiguous else laid_out_like(result, a, b)
+
+
 def add(a: Operand, b: Operand) -> Tensor:
     a, b = promote(a, b)
-    return record("add", combine(np.add, a, b), (a, unchanged), (b, unchanged))
+    return record("add", combine(np.add, a, b), Rule(a, unchanged), Rule(b, unchanged))
 
 
 def sub(a: Operand, b: Operand) -> Tensor:
@@ -37,7 +59,7 @@ def sub(a: Operand, b: Operand) -> Tensor:
     if _is_bool(a) or _is_bool(b):
         raise RuntimeError(f"Subtraction, the `-` operator, with a bool tensor is not supported. {_USE_NOT}")
     a, b = promote(a, b)
-    return record("sub", combine(np.subtract, a, b), (a, unchanged), (b, neg))
+    return record("sub", combine(np.subtract, a, b), Rule(a, unchanged), Rule(b, neg))
 
 
 def _is_bool(operand: Operand) -> bool:
@@ -47,17 +69,15 @@ def _is_bool(operand: Operand) -> bool:
 def neg(x: Tensor) -> Tensor:
     if x.dtype is bool_:
         raise RuntimeError(f"Negation, the `-` operator, on a bool tensor is not supported. {_USE_NOT}")
-    return record("neg", each_element(np.negative, x), (x, neg))
+    return record("neg", each_element(np.negative, x), Rule(x, neg))
 
 
 def mul(a: Operand, b: Operand) -> Tensor:
     a, b = promote(a, b)
-    return record("mul", combine(np.multiply, a, b), (a, _mul_gradient, b), (b, _mul_gradient, a))
+    return record("mul", combine(np.multiply, a, b), Rule(a, _mul_gradient, b), Rule(b, _mul_gradient, a))
 
 
-@formula
-def _mul_gradient(grad: Any, other_factor: Any) -> Any:
-    return grad * other_factor
+_mul_gradient = formula(lambda grad, other_factor: grad * other_factor)
 
 
 def div(a: Operand, b: Operand) -> Tensor:
@@ -66,41 +86,26 @@ def div(a: Operand, b: Operand) -> Tensor:
     return record(
         "div",
         combine(np.divide, a, b),
-        (a, lambda grad, b: grad / b, b),
-        (b, lambda grad, a, b: -grad * (a / b / b), a, b),
+        Rule(a, lambda grad, b: grad / b, b),
+        Rule(b, lambda grad, a, b: -grad * (a / b / b), a, b),
     )
 
 
-def power(base: Operand, exponent: Operand) -> Tensor:
+def pow(base: Operand, exponent: Operand) -> Tensor:
     a, b = promote(base, exponent)
     if a.dtype is bool_:
         raise NotImplementedError("\"pow\" not implemented for 'Bool'")
     if not a.dtype.is_floating_point and (b._array < 0).any():
         raise RuntimeError("Integers to negative integer powers are not allowed.")
     y = combine(np.power, a, b)
-    # Both formulas would give nan at 0, where the slope is 0; `where` steers them round it.
+    # Both formulas would give nan at 0, where the slope is 0, so `where` puts in a 1 there.
     return record(
         "pow",
         y,
-        (a, lambda grad, a, b: grad * b * a ** where((b == 0) & (a == 0), 1, b - 1), a, b),
-        (b, lambda grad, a, b, y: grad * y * log(where((a == 0) & (b >= 0), 1, a)), a, b, y),
+        Rule(a, lambda grad, a, b: grad * b * a ** (b - 1).where((a != 0) | (b != 0), 1), a, b),
+        Rule(b, lambda grad, a, b, y: grad * y * a.where(~((a == 0) & (b >= 0)), 1).log(), a, b, result=y),
     )
 
 
 def square(x: Tensor) -> Tensor:
-    return power(x, 2)
-
-
-def maximum(a: Operand, b: Operand) -> Tensor:
-    """The larger of each pair. The winner takes the gradient, and a tie splits it."""
-    a, b = promote(a, b)
-    return record("maximum", combine(np.maximum, a, b), (a, _if_larger, a, b), (b, _if_larger, b, a))
-
-
-def minimum(a: Operand, b: Operand) -> Tensor:
-    a, b = promote(a, b)
-    return record("minimum", combine(np.minimum, a, b), (a, _if_larger, b, a), (b, _if_larger, a, b))
-
-
-def _if_larger(grad: Tensor, a: Tensor, b: Tensor) -> Tensor:
-    return where(a < b, 0, where(a == b, grad / 2, grad))
+    return pow(x, 2)

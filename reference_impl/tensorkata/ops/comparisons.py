@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from functools import reduce
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -10,13 +9,13 @@ import numpy as np
 from .. import core
 from ..broadcasting import operand_shape
 from ..compat.memory_order import each_element, laid_out_like
-from ..compat.promotion import NUMBERS, as_tensor, combine, promote
+from ..compat.promotion import NUMBERS, Operand, as_tensor
 from ..dtypes import bool_
-from ..graph import record
+from ..graph import Rule, record
 from ..storage import compute
+from .arithmetic import combine, promote
 
 if TYPE_CHECKING:
-    from ..compat.promotion import Operand
     from ..core import Tensor
 
 
@@ -82,12 +81,12 @@ def where(condition: Tensor, a: Operand, b: Operand) -> Tensor:
             f"where expected condition to be a boolean tensor, but got a tensor with dtype {condition.dtype.cpp_name}"
         )
     a, b = promote(a, b)
-    reduce(operand_shape, (condition.shape, a.shape, b.shape))
+    operand_shape(operand_shape(condition.shape, a.shape), b.shape)  # raises if the shapes do not fit
     return record(
         "where",
         laid_out_like(compute(np.where, condition._array, a._array, b._array), condition, a, b),
-        (a, lambda grad, condition: where(condition, grad, 0), condition),
-        (b, lambda grad, condition: where(condition, 0, grad), condition),
+        Rule(a, lambda grad, condition: where(condition, grad, 0), condition),
+        Rule(b, lambda grad, condition: where(condition, 0, grad), condition),
     )
 
 
@@ -102,3 +101,18 @@ def allclose(a: Tensor, b: Tensor, rtol: float = 1e-5, atol: float = 1e-8, equal
     a, b = promote(a, b)
     operand_shape(a.shape, b.shape)
     return bool(np.allclose(a._array, b._array, rtol, atol, equal_nan))
+
+
+def maximum(a: Operand, b: Operand) -> Tensor:
+    """The larger of each pair. The winner takes the gradient, and a tie splits it."""
+    a, b = promote(a, b)
+    return record("maximum", combine(np.maximum, a, b), Rule(a, _if_larger, a, b), Rule(b, _if_larger, b, a))
+
+
+def minimum(a: Operand, b: Operand) -> Tensor:
+    a, b = promote(a, b)
+    return record("minimum", combine(np.minimum, a, b), Rule(a, _if_larger, b, a), Rule(b, _if_larger, a, b))
+
+
+def _if_larger(grad: Tensor, a: Tensor, b: Tensor) -> Tensor:
+    return where(a < b, 0, where(a == b, grad / 2, grad))

@@ -2,20 +2,18 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from ..dtypes import Array
 from ..graph import mode
+from ..layout import Layout
 from ..storage import Storage, layout_of, on_storage, storage_of
-from .joining import unbind
 
 if TYPE_CHECKING:
-    from collections.abc import Iterator
-
     from ..core import Tensor
-    from ..dtypes import Array
-    from ..layout import Layout
 
 
 def item(x: Tensor) -> Any:
@@ -81,7 +79,7 @@ def length(x: Tensor) -> int:
 def iterate(x: Tensor) -> Iterator[Tensor]:
     if x.ndim == 0:
         raise TypeError("iteration over a 0-d tensor")
-    return iter(unbind(x))
+    return iter(x.unbind())
 
 
 def contains(x: Tensor, value: Any) -> bool:

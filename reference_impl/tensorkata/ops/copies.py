@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from .. import dtypes, graph
+from .. import dtypes
 from ..compat.memory_order import each_element
-from ..layout import is_contiguous
-from ..storage import layout_of, wrap
+from ..graph import Rule, record, unchanged
+from ..storage import wrap
 
 if TYPE_CHECKING:
     from ..core import Tensor
@@ -17,18 +17,17 @@ if TYPE_CHECKING:
 
 def clone(x: Tensor) -> Tensor:
     """A copy on memory of its own. As in PyTorch, the clone of a transposed tensor is still transposed."""
-    return graph.record("clone", each_element(np.copy, x), (x, graph.unchanged))
+    return record("clone", each_element(np.copy, x), Rule(x, unchanged))
 
 
 def contiguous_copy(x: Tensor) -> Tensor:
     """A copy whose storage lists the elements in row-major order."""
-    return graph.record("clone", wrap(x._array.copy("C")), (x, graph.unchanged))
+    return record("clone", wrap(x._array.copy("C")), Rule(x, unchanged))
 
 
 def contiguous(x: Tensor) -> Tensor:
     """`x` itself if it is contiguous already, and a contiguous copy if not."""
-    shape, strides, _ = layout_of(x)
-    return x if is_contiguous(shape, strides) else contiguous_copy(x)
+    return x if x.is_contiguous() else contiguous_copy(x)
 
 
 def to(x: Tensor, dtype: dtypes.DType) -> Tensor:
@@ -39,4 +38,4 @@ def to(x: Tensor, dtype: dtypes.DType) -> Tensor:
     result = each_element(np.ndarray.astype, x, dtype.numpy)
     if not dtype.is_floating_point:
         return result
-    return graph.record("to", result, (x, lambda grad: to(grad, before)))
+    return record("to", result, Rule(x, lambda grad: to(grad, before)))

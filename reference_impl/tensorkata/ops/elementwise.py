@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from ..compat.memory_order import each_element
 from ..compat.promotion import floating
+from ..compat.speed import formula
 from ..dtypes import bool_
-from ..graph import formula, record
+from ..graph import Rule, record
 from .comparisons import where
 
 if TYPE_CHECKING:
@@ -18,56 +19,52 @@ if TYPE_CHECKING:
 
 def exp(x: Tensor) -> Tensor:
     y = each_element(np.exp, floating(x))
-    return record("exp", y, (x, lambda grad, y: grad * y, y))
+    return record("exp", y, Rule(x, lambda grad, y: grad * y, result=y))
 
 
 def log(x: Tensor) -> Tensor:
     y = each_element(np.log, floating(x))
-    return record("log", y, (x, lambda grad, x: grad / x, x))
+    return record("log", y, Rule(x, lambda grad, x: grad / x, x))
 
 
 def sqrt(x: Tensor) -> Tensor:
     y = each_element(np.sqrt, floating(x))
-    return record("sqrt", y, (x, lambda grad, y: grad / (2 * y), y))
+    return record("sqrt", y, Rule(x, lambda grad, y: grad / (2 * y), result=y))
 
 
 def sin(x: Tensor) -> Tensor:
     y = each_element(np.sin, floating(x))
-    return record("sin", y, (x, lambda grad, x: grad * cos(x), x))
+    return record("sin", y, Rule(x, lambda grad, x: grad * cos(x), x))
 
 
 def cos(x: Tensor) -> Tensor:
     y = each_element(np.cos, floating(x))
-    return record("cos", y, (x, lambda grad, x: grad * -sin(x), x))
+    return record("cos", y, Rule(x, lambda grad, x: grad * -sin(x), x))
 
 
 def tanh(x: Tensor) -> Tensor:
     y = each_element(np.tanh, floating(x))
-    return record("tanh", y, (x, _tanh_gradient, y))
+    return record("tanh", y, Rule(x, _tanh_gradient, result=y))
 
 
-@formula
-def _tanh_gradient(grad: Any, y: Any) -> Any:
-    return grad * (1 - y * y)
+_tanh_gradient = formula(lambda grad, y: grad * (1 - y * y))
 
 
 def sigmoid(x: Tensor) -> Tensor:
     y = each_element(lambda values: 1 / (1 + np.exp(-values)), floating(x))
-    return record("sigmoid", y, (x, _sigmoid_gradient, y))
+    return record("sigmoid", y, Rule(x, _sigmoid_gradient, result=y))
 
 
-@formula
-def _sigmoid_gradient(grad: Any, y: Any) -> Any:
-    return grad * y * (1 - y)
+_sigmoid_gradient = formula(lambda grad, y: grad * y * (1 - y))
 
 
 def relu(x: Tensor) -> Tensor:
     if x.dtype is bool_:
         raise RuntimeError("Boolean inputs not supported for relu")
     y = each_element(np.maximum, x, 0)
-    return record("relu", y, (x, lambda grad, y: where(y <= 0, 0, grad), y))
+    return record("relu", y, Rule(x, lambda grad, y: where(y <= 0, 0, grad), result=y))
 
 
-def absolute(x: Tensor) -> Tensor:
+def abs(x: Tensor) -> Tensor:
     y = each_element(np.abs, x)
-    return record("abs", y, (x, lambda grad, x: grad * each_element(np.sign, x), x))
+    return record("abs", y, Rule(x, lambda grad, x: grad * each_element(np.sign, x), x))

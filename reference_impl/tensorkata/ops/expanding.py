@@ -2,21 +2,19 @@
 
 from __future__ import annotations
 
-from functools import lru_cache
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from ..broadcasting import expand_strides, operand_shape
 from ..compat.arguments import Sizes, integers, replaced
-from ..graph import record, unchanged
+from ..compat.speed import cached
+from ..graph import Rule, record, unchanged
+from ..layout import Shape, Strides
 from ..storage import layout_of, view_of
-from ..views import view
 from .joining import tensor_sequence
 
 if TYPE_CHECKING:
-    from collections.abc import Sequence
-
     from ..core import Tensor
-    from ..layout import Shape, Strides
 
 
 def expand(x: Tensor, *sizes: Sizes) -> Tensor:
@@ -30,10 +28,10 @@ def expand(x: Tensor, *sizes: Sizes) -> Tensor:
             f"({len(shape)})"
         )
     # The gradient is `sum_to_shape`, which every node applies anyway.
-    return record("expand", view_of(x, (*_stretch(shape, strides, requested), offset)), (x, unchanged))
+    return record("expand", view_of(x, (*_stretch(shape, strides, requested), offset)), Rule(x, unchanged))
 
 
-@lru_cache(maxsize=1024)
+@cached
 def _stretch(shape: Shape, strides: Strides, requested: Shape) -> tuple[Shape, Strides]:
     added = len(requested) - len(shape)
     new_shape = requested
@@ -51,8 +49,8 @@ def _stretch(shape: Shape, strides: Strides, requested: Shape) -> tuple[Shape, S
                 f"dimension {axis}.  Target sizes: {list(requested)}.  Tensor sizes: {list(shape)}"
             )
     new_strides = expand_strides(shape, strides, new_shape)
-    for axis in reversed(range(added if shape else 0)):
-        if new_shape[axis] == 1:  # any stride would do; this is PyTorch's choice, as in `unsqueeze`
+    for axis in reversed(range(added)):
+        if shape and new_shape[axis] == 1:  # any stride would do; this is PyTorch's choice, as in `unsqueeze`
             new_strides = replaced(new_strides, axis, new_shape[axis + 1] * new_strides[axis + 1])
     return new_shape, new_strides
 
@@ -86,13 +84,13 @@ def meshgrid(*tensors: Any, indexing: str = "ij") -> tuple[Tensor, ...]:
     for axis, vector in zip(axes, vectors, strict=True):
         if vector.ndim > 1:
             raise RuntimeError(f"torch.meshgrid: Expected 0D or 1D tensor in the tensor list but got: {vector}")
-        lines.append(view(vector, replaced((1,) * len(vectors), axis, vector.numel())))
+        lines.append(vector.view(replaced((1,) * len(vectors), axis, vector.numel())))
     return broadcast_tensors(*lines)
 
 
 def atleast_1d(*tensors: Any) -> Any:
     """Each scalar as a vector of one element. One tensor gives one tensor; several give a tuple."""
-    results = tuple(x if x.ndim else view(x, 1) for x in _given_apart_or_together("atleast_1d", tensors))
+    results = tuple(x if x.ndim else x.view(1) for x in _given_apart_or_together("atleast_1d", tensors))
     return results[0] if len(tensors) == 1 and not isinstance(tensors[0], (tuple, list)) else results
 
 

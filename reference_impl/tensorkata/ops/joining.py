@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Container, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -11,17 +12,14 @@ from .. import core
 from ..compat.arguments import axis_number, existing_axis, replaced, type_name, without
 from ..creation import zeros
 from ..dtypes import dtype_of, widest
-from ..graph import Node, mode, node_of, record
+from ..graph import Node, Rule, mode, node_of, record
 from ..indexing import narrow, select_axis
+from ..layout import Shape
 from ..storage import layout_of, view_of, wrap
-from .copies import to
 from .parts import PartNode, Parts
 
 if TYPE_CHECKING:
-    from collections.abc import Container, Sequence
-
     from ..core import Tensor
-    from ..layout import Shape
 
 
 def tensor_sequence(name: str, tensors: Sequence[Tensor]) -> Sequence[Tensor]:
@@ -37,7 +35,7 @@ def tensor_sequence(name: str, tensors: Sequence[Tensor]) -> Sequence[Tensor]:
 
 def _of_one_type(tensors: Sequence[Tensor]) -> Sequence[Tensor]:
     dtypes = {x._array.dtype for x in tensors}
-    return tensors if len(dtypes) == 1 else [to(x, widest(*map(dtype_of, dtypes))) for x in tensors]
+    return tensors if len(dtypes) == 1 else [x.to(widest(*map(dtype_of, dtypes))) for x in tensors]
 
 
 def stack(tensors: Sequence[Tensor], dim: int = 0) -> Tensor:
@@ -54,8 +52,8 @@ def stack(tensors: Sequence[Tensor], dim: int = 0) -> Tensor:
             )
     tensors = _of_one_type(tensors)
     stacked = np.array([x._array for x in tensors], order="C")
-    result = wrap(np.asarray(np.moveaxis(stacked, 0, axis), order="C") if axis else stacked)
-    if mode.recording and (inputs := {at: node for at, x in enumerate(tensors) if (node := node_of(x))}):
+    result = wrap(np.asarray(np.moveaxis(stacked, 0, axis), order="C"))
+    if mode.recording and (inputs := {position: node for position, x in enumerate(tensors) if (node := node_of(x))}):
         result._node = StackNode(result.shape, axis, inputs)
     return result
 
@@ -66,7 +64,7 @@ class StackNode(Node):
     __slots__ = ("axis", "positions")
 
     def __init__(self, shape: Shape, axis: int, inputs: dict[int, Node]) -> None:
-        super().__init__("stack", shape, list(inputs.values()), [])
+        super().__init__("stack", shape, inputs.values())
         self.axis, self.positions = axis, list(inputs)
 
     def backward(self, grad: Tensor, needed: Container[Node], retain_graph: bool) -> list[tuple[Node, Any]]:
@@ -90,7 +88,7 @@ def unbind(x: Tensor, dim: int = 0) -> tuple[Tensor, ...]:
         unused = zeros(shape, dtype=dtype)
         return stack([parts.get(position, unused) for position in range(count)], axis)
 
-    whole = record("unbind", wrap(x._array), (x, gradient))._node
+    whole = record("unbind", wrap(x._array), Rule(x, gradient))._node
     if whole is not None:
         for position, piece in enumerate(slices):
             piece._node = PartNode(whole, position, shape)
@@ -119,7 +117,7 @@ def cat(tensors: Sequence[Tensor], dim: int = 0) -> Tensor:
                     f"{size} for tensor number {position} in the list."
                 )
         pieces.append(piece._array)
-        rules.append((piece, partial(narrow, dim=axis, start=length, length=piece.shape[axis])))
+        rules.append(Rule(piece, partial(narrow, dim=axis, start=length, length=piece.shape[axis])))
         length += piece.shape[axis]
     result = np.empty(replaced(shape, axis, length), pieces[0].dtype)
     np.concatenate(pieces, axis, out=result)

@@ -4,15 +4,14 @@ operation's node, so that the backward loop needs no special case: the gradients
 
 from __future__ import annotations
 
+from collections.abc import Container
 from typing import TYPE_CHECKING, Any
 
 from ..graph import Node
+from ..layout import Shape
 
 if TYPE_CHECKING:
-    from collections.abc import Container
-
     from ..core import Tensor
-    from ..layout import Shape
 
 
 class Parts(dict[int, "Tensor"]):
@@ -31,7 +30,7 @@ class PartNode(Node):
     __slots__ = ("position",)
 
     def __init__(self, whole: Node, position: int, shape: Shape) -> None:
-        super().__init__(f"{whole.name}[{position}]", shape, (whole,), [])
+        super().__init__(f"{whole.name}[{position}]", shape, (whole,))
         self.position = position
 
     def backward(self, grad: Tensor, needed: Container[Node], retain_graph: bool) -> list[tuple[Node, Any]]:

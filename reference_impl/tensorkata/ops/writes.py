@@ -1,49 +1,43 @@
 """Writing in place. A write goes to the storage, so every view of that storage sees it.
 
-Backward must hear of it twice over. Values that it saved may be gone, which `Storage.note_write` lets it detect. And
-the tensor written to now depends on what was written, so it gets a new node.
+It affects backward in two ways. A saved value may be gone, which `Storage.note_write` lets backward detect. And the
+tensor written to now depends on what was written, so it gets a new node.
 """
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from .. import core
 from ..broadcasting import operand_shape
-from ..compat.promotion import NUMBERS, as_tensor
+from ..compat.promotion import NUMBERS, Operand, as_tensor
 from ..creation import tensor, zeros_like
-from ..graph import mode, record, unchanged
-from ..indexing import getitem
+from ..graph import Rule, mode, record, unchanged
 from ..layout import is_contiguous, may_overlap
-from ..storage import detach, layout_of, storage_of, wrap
-from ..stride_tricks import as_strided, positions, scatter
+from ..storage import layout_of, storage_of, wrap
+from ..stride_tricks import positions, scatter
 from . import arithmetic, comparisons
-from .copies import clone, to
-from .expanding import expand
 
 if TYPE_CHECKING:
-    from collections.abc import Callable
-
-    from ..compat.promotion import Operand
     from ..core import Tensor
 
-_OVERLAP = (
-    "unsupported operation: {} to a single memory location. Please clone() the tensor before performing the operation."
-)
+_USE_CLONE = "to a single memory location. Please clone() the tensor before performing the operation."
+_OVERLAPS_ITSELF = f"unsupported operation: more than one element of the written-to tensor refers {_USE_CLONE}"
+_OVERLAPS = f"unsupported operation: some elements of the input tensor and the written-to tensor refer {_USE_CLONE}"
 
 
 def copy_(target: Tensor, source: Operand) -> Tensor:
     """Overwrite `target` with `source`, broadcast to its shape and converted to its type."""
     values = tensor(source, target.dtype) if isinstance(source, NUMBERS) else as_tensor(source, target.dtype)
     _refuse_shifted_source(target, values)
-    if values.shape != target.shape:
-        _refuse_growth(target, values)
-    shape, strides, _ = layout_of(target)
-    if target.numel() and any(size > 1 and stride == 0 for size, stride in zip(shape, strides, strict=True)):
-        raise RuntimeError(_OVERLAP.format("more than one element of the written-to tensor refers"))
-    return _write(target, to(values, target.dtype))
+    if (common := operand_shape(target.shape, values.shape)) != target.shape:
+        raise RuntimeError(f"output with shape {list(target.shape)} doesn't match the broadcast shape {list(common)}")
+    if target.numel() and any(stride == 0 and target.size(axis) > 1 for axis, stride in enumerate(target.stride())):
+        raise RuntimeError(_OVERLAPS_ITSELF)
+    return _write(target, values.to(target.dtype))
 
 
 def _write(target: Tensor, values: Tensor) -> Tensor:
@@ -54,7 +48,7 @@ def _write(target: Tensor, values: Tensor) -> Tensor:
         which = "a leaf" if base is target else "a view of a leaf"
         raise RuntimeError(f"{which} Variable that requires grad is being used in an in-place operation.")
     if recorded and overlaps_itself(target):
-        raise RuntimeError(_OVERLAP.format("more than one element of the written-to tensor refers"))
+        raise RuntimeError(_OVERLAPS_ITSELF)
     target._array[...] = values._array
     storage_of(target).note_write()
     if recorded:
@@ -66,10 +60,10 @@ def _refuse_shifted_source(target: Tensor, source: Tensor) -> None:
     """In `x[1:] = x[:-1]`, a simple loop would read what it had just written. PyTorch looks only at gapless views."""
     if source._storage is None or source._storage is not target._storage:
         return
-    spans = _gapless_span(target), _gapless_span(source)
-    in_step = spans[0] == spans[1] and target.stride() == source.stride()
-    if all(spans) and spans[0].start < spans[1].stop and spans[1].start < spans[0].stop and not in_step:
-        raise RuntimeError(_OVERLAP.format("some elements of the input tensor and the written-to tensor refer"))
+    written, read = _gapless_span(target), _gapless_span(source)
+    in_step = written == read and target.stride() == source.stride()
+    if written and read and written.start < read.stop and read.start < written.stop and not in_step:
+        raise RuntimeError(_OVERLAPS)
 
 
 def _gapless_span(x: Tensor) -> range:
@@ -80,15 +74,8 @@ def _gapless_span(x: Tensor) -> range:
     return range(offset, offset + x.numel() if gapless else offset)
 
 
-def _refuse_growth(target: Tensor, values: Tensor) -> None:
-    shape = operand_shape(target.shape, values.shape)
-    if shape != target.shape:
-        raise RuntimeError(f"output with shape {list(target.shape)} doesn't match the broadcast shape {list(shape)}")
-
-
 def overlaps_itself(x: Tensor) -> bool:
-    layout = layout_of(x)
-    return may_overlap(layout[0], layout[1]) and np.unique(positions(layout)).size < x.numel()
+    return may_overlap(x.shape, x.stride()) and np.unique(positions(layout_of(x))).size < x.numel()
 
 
 def _record_write(base: Tensor, target: Tensor, values: Tensor) -> None:
@@ -99,10 +86,13 @@ def _record_write(base: Tensor, target: Tensor, values: Tensor) -> None:
         return comparisons.where(wrap(np.isin(positions(base_layout), positions(target_layout))), 0, grad)
 
     def for_values(grad: Tensor) -> Tensor:
-        return as_strided(scatter(grad, (capacity,), base_layout), *target_layout)
+        return scatter(grad, (capacity,), base_layout).as_strided(*target_layout)
 
-    rules = (zeros_like, unchanged) if target is base else (for_old_base, for_values)
-    old, new = base._node, record("write", detach(base), (base, rules[0]), (values, rules[1]))._node
+    if target is base:
+        rules = Rule(base, zeros_like), Rule(values, unchanged)
+    else:
+        rules = Rule(base, for_old_base), Rule(values, for_values)
+    old, new = base._node, record("write", base.detach(), *rules)._node
     if old is not None and new is not None:
         new.owner, old.owner = old.owner, None
     base._node = new  # other views of the base catch up when they are next used: see `follow_base`
@@ -110,19 +100,19 @@ def _record_write(base: Tensor, target: Tensor, values: Tensor) -> None:
 
 def setitem(x: Tensor, key: Any, value: Operand) -> None:
     """`x[key] = value` takes the view `x[key]` and writes through it."""
-    target = getitem(x, key)
+    target = x[key]
     if not isinstance(value, NUMBERS):
         value = as_tensor(value, target.dtype)
         while value.ndim > target.ndim and value.shape[0] == 1:
             value = value.squeeze(0)
-        value = expand(value, target.shape) if value.ndim else clone(value)
+        value = value.expand(target.shape) if value.ndim else value.clone()
     copy_(target, value)
 
 
 def fill_(x: Tensor, value: float | Tensor) -> Tensor:
     if rank := as_tensor(value).ndim:
         raise RuntimeError(f"fill_ only supports 0-dimension value tensor but got tensor with {rank} dimensions.")
-    return _write(x, tensor(value, x.dtype)) if isinstance(value, NUMBERS) else copy_(x, clone(as_tensor(value)))
+    return _write(x, tensor(value, x.dtype)) if isinstance(value, NUMBERS) else copy_(x, as_tensor(value).clone())
 
 
 def zero_(x: Tensor) -> Tensor:
@@ -136,9 +126,9 @@ def _update(operation: Callable[[Tensor, Any], Tensor], x: Tensor, other: Operan
         other = as_tensor(other, x.dtype)
         _refuse_shifted_source(x, other)
     if mode.recording and (x.requires_grad or getattr(other, "requires_grad", False)):
-        old = clone(x)  # the gradient may need the values that are about to be overwritten
+        old = x.clone()  # the gradient may need the values that are about to be overwritten
         if isinstance(other, core.Tensor) and storage_of(other) is storage_of(x):
-            other = clone(other)
+            other = other.clone()
     result = operation(old, other)
     if result.dtype.kind > x.dtype.kind:
         raise RuntimeError(
@@ -164,7 +154,7 @@ def div_(x: Tensor, other: Operand) -> Tensor:
 
 
 def pow_(x: Tensor, exponent: Operand) -> Tensor:
-    return _update(arithmetic.power, x, exponent)
+    return _update(arithmetic.pow, x, exponent)
 
 
 def and_(x: Tensor, other: Operand) -> Tensor:
