@@ -117,12 +117,13 @@ def tensors_in(given: Tensors) -> tuple[Tensor, ...]:
     return tensors
 
 
-def starting_point(given: Tensors, given_seeds: Seeds) -> tuple[Node, Any]:
+def starting_point(given: Tensors, seeds: Seeds) -> tuple[Node, Any]:
     """The node that backward starts from, and its gradient."""
     outputs = tensors_in(given)
-    if given_seeds is None:
-        given_seeds = [None] * len(outputs)
-    seeds = given_seeds if isinstance(given_seeds, Sequence) else [given_seeds]
+    if seeds is None:
+        seeds = [None] * len(outputs)
+    elif not isinstance(seeds, Sequence):
+        seeds = [seeds]
     if len(seeds) != len(outputs):
         raise RuntimeError(f"got {len(outputs)} tensors and {len(seeds)} gradients")
     nodes, grads = [], []

@@ -14,7 +14,6 @@ from . import backward, dtypes, graph, indexing, layout, stride_tricks, views
 from .compat import printing
 from .compat.arguments import existing_axis
 from .compat.methods import name_methods
-from .dtypes import Array
 from .graph import Node, node_of
 from .ops import (
     arithmetic,
@@ -43,7 +42,7 @@ class Tensor:
 
     _storage: Storage | None  # the flat memory: see `storage_of`
     _layout: layout.Layout | None  # shape, strides and offset: see `layout_of`
-    _array: Array  # that memory through that layout, for NumPy to compute with
+    _array: dtypes.Array  # that memory through that layout, for NumPy to compute with
     _node: Node | None  # None if no gradient is needed: see `node_of`
     _base: Tensor | None  # for a view, the tensor that the storage was made for
     _base_node: Node | None  # the base's node when the view was made

@@ -31,8 +31,7 @@ def tensor(data: Any, dtype: DType | None = None, *, requires_grad: bool = False
     shape = _shape_of_first_items(data)
     numbers: list[Any] = []
     _flatten_into(numbers, data, shape, 0)
-    one_of_each_type = {type(number): number for number in numbers}.values()
-    dtype = checked(dtype, widest(*map(dtype_of_number, one_of_each_type)) if numbers else float32)
+    dtype = checked(dtype, widest(*set(map(dtype_of_number, numbers))) if numbers else float32)
     return leaf(np.array(numbers, object).reshape(shape), dtype, requires_grad)
 
 

@@ -37,9 +37,7 @@ FROM_NUMPY = {dtype.numpy: dtype for dtype in (bool_, int64, float32, float64)}
 
 def dtype_of(numpy_dtype: np.dtype[Any]) -> DType:
     """The type that holds values of a NumPy type. Narrow numbers, such as int32, are widened."""
-    if numpy_dtype in FROM_NUMPY:
-        return FROM_NUMPY[numpy_dtype]
-    for dtype in (int64, float32, float64):
+    for dtype in FROM_NUMPY.values():
         if dtype.is_floating_point == (numpy_dtype.kind == "f") and np.can_cast(numpy_dtype, dtype.numpy):
             return dtype
     raise TypeError(f"can't convert np.ndarray of type {numpy_dtype}. The types are bool, int64, float32 and float64.")

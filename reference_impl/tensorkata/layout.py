@@ -94,7 +94,7 @@ def is_contiguous(shape: Sequence[int], strides: Sequence[int]) -> bool:
     for axis in reversed(range(len(shape))):
         # No step is ever taken along an axis of size 1, so its stride does not matter.
         if shape[axis] != 1 and strides[axis] != block:
-            # An empty tensor is contiguous whatever its strides, as it has nothing to read.
+            # An empty tensor is contiguous, whatever its strides.
             return 0 in shape
         block *= shape[axis]
     return True

@@ -12,10 +12,10 @@ from .creation import zeros
 from .ops.joining import cat, stack, unbind
 from .structures import assert_same_structure, flatten, map_structure, unflatten
 
+Step = Callable[[Any, Any], Any]
 
-def scan_list(
-    fn: Callable[[Any, Any], Any], elems: Sequence[Any], initializer: Any = None, reverse: bool = False
-) -> list[Any]:
+
+def scan_list(fn: Step, elems: Sequence[Any], initializer: Any = None, reverse: bool = False) -> list[Any]:
     """One output for each element: `carry = fn(carry, x)`. Output `i` stands at `i` in either direction.
 
     With no initializer, the first element visited is the first carry, and also the first output.
@@ -34,7 +34,7 @@ def scan_list(
     return outputs[::-1] if reverse else outputs
 
 
-def scan(fn: Callable[[Any, Any], Any], elems: Any, initializer: Any = None, reverse: bool = False) -> Any:
+def scan(fn: Step, elems: Any, initializer: Any = None, reverse: bool = False) -> Any:
     """`scan_list` along the first axis of `elems`, which may be a nested structure of tensors or NumPy arrays.
 
     `fn(carry, x)` must return the structure and the shapes of the carry. The result has that structure, with each
@@ -82,7 +82,7 @@ def map_fn(fn: Callable[[Any], Any], elems: Any, fn_output_signature: Any = None
     return map_structure(lambda leaf, dtype: leaf.to(dtype), _stacked(results), signature)
 
 
-def associative_scan(fn: Callable[[Any, Any], Any], elems: Any, reverse: bool = False) -> Any:
+def associative_scan(fn: Step, elems: Any, reverse: bool = False) -> Any:
     """What `scan(fn, elems)` gives, in about log2(n) calls of `fn`, each on many slices at once.
 
     `fn` must be associative, and work along a leading axis. After the round with distance `d`, every position holds
@@ -96,7 +96,7 @@ def associative_scan(fn: Callable[[Any, Any], Any], elems: Any, reverse: bool = 
     return totals
 
 
-def _combine_at(distance: int, fn: Callable[[Any, Any], Any], totals: Any, reverse: bool) -> Any:
+def _combine_at(distance: int, fn: Step, totals: Any, reverse: bool) -> Any:
     left = map_structure(lambda leaf: leaf[:-distance], totals)
     right = map_structure(lambda leaf: leaf[distance:], totals)
     advice = "Make fn return the structure of elems."

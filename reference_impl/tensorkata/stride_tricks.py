@@ -17,7 +17,7 @@ from . import graph
 from .compat.arguments import axis_number, integers, replaced, without
 from .dtypes import Array
 from .layout import Layout, Shape, may_overlap, storage_index
-from .storage import Storage, compute, contiguous_layout, layout_of, storage_of, view_of
+from .storage import Storage, compute, contiguous_layout, layout_of, view_of
 
 if TYPE_CHECKING:
     from .core import Tensor
@@ -103,7 +103,7 @@ def as_strided(x: Tensor, size: Sequence[int], stride: Sequence[int], storage_of
     shape, strides = integers((size,)), integers((stride,))
     own_shape, own_strides, own_offset = own_layout = layout_of(x)
     offset = own_offset if storage_offset is None else index(storage_offset)
-    capacity, itemsize = len(storage_of(x)), x.element_size()
+    capacity, itemsize = len(x.storage()), x.element_size()
     if len(shape) != len(strides):
         raise RuntimeError("mismatch in length of strides and shape")
     if min(strides, default=0) < 0:

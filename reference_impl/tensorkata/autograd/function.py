@@ -7,7 +7,7 @@ from ..broadcasting import sum_to_shape
 from ..core import Tensor
 from ..creation import zeros
 from ..graph import FREED, Node, attached, mode, node_of
-from ..ops.parts import PartNode
+from ..ops.joining import PartNode
 from ..storage import clock
 from .grad_mode import no_grad
 
@@ -58,7 +58,7 @@ class Function:
         results = returned if isinstance(returned, tuple) else (returned,)
         node = FunctionNode(cls, context, arguments, results)
         input_storages = [value.storage() for value in arguments if isinstance(value, Tensor)]
-        if any(arguments[i].storage().last_write > started for i in node.input_types):
+        if any(arguments[i].storage().last_write > started for i in node.sources):
             raise RuntimeError(
                 f"{cls.__name__}.forward wrote to an input that requires grad. Write to a clone() of it."
             )
@@ -83,12 +83,12 @@ class FunctionNode(Node):
             for i, result in enumerate(results)
             if isinstance(result, Tensor) and result.dtype.is_floating_point
         }
-        self.saved: tuple[Any, ...] | None = context._saved
-        context._saved = ()
         own_results = {id(results[i]): i for i in self.result_types if id(results[i]) not in map(id, arguments)}
-        self.saved_results = [own_results.get(id(tensor)) for tensor in self.saved]
-        inputs = [node for i in self.input_types if (node := node_of(arguments[i]))]
-        super().__init__(function.__name__, results[0].shape if 0 in self.result_types else (), inputs)
+        # Each saved tensor, with its position if it is one of the results.
+        self.saved: list[Any] | None = [(tensor, own_results.get(id(tensor))) for tensor in context._saved]
+        context._saved = ()
+        self.sources = {i: node for i in self.input_types if (node := node_of(arguments[i]))}
+        super().__init__(function.__name__, results[0].shape if 0 in self.result_types else (), self.sources.values())
 
     def attach(self, result: Tensor, position: int) -> Tensor:
         return attached(result, self if self.result_count == 1 else PartNode(self, position, result.shape))
@@ -96,9 +96,8 @@ class FunctionNode(Node):
     def saved_tensors(self) -> tuple[Any, ...]:
         if self.saved is None:
             raise RuntimeError(FREED)
-        self.refuse_overwritten(tensor for tensor in self.saved if tensor is not None)
-        pairs = zip(self.saved, self.saved_results, strict=True)
-        return tuple(tensor if position is None else self.attach(tensor, position) for tensor, position in pairs)
+        self.refuse_overwritten(tensor for tensor, _ in self.saved if tensor is not None)
+        return tuple(tensor if i is None else self.attach(tensor, i) for tensor, i in self.saved)
 
     def backward(self, grad: Any, needed: Container[Node], retain_graph: bool) -> list[tuple[Node, Any]]:
         if not any(source in needed for source in self.inputs):
@@ -123,19 +122,19 @@ class FunctionNode(Node):
                 f"function {self.name}Backward returned an incorrect number of gradients "
                 f"(expected {expected}, got {len(shares)})"
             )
-        pairs = zip(self.inputs, self.input_types, strict=True)
-        return [(source, self.checked_share(shares[i], i, source)) for source, i in pairs if source in needed]
+        return [(node, self.checked_share(shares[i], i)) for i, node in self.sources.items() if node in needed]
 
-    def checked_share(self, share: object, position: int, source: Node) -> Tensor:
+    def checked_share(self, share: object, position: int) -> Tensor:
         """A returned gradient in the shape and type of its input. It is a copy, since it may end up as a `.grad`."""
+        shape, dtype = self.sources[position].shape, self.input_types[position]
         if share is None:
-            return zeros(source.shape, dtype=self.input_types[position])
+            return zeros(shape, dtype=dtype)
         if not isinstance(share, Tensor):
             raise TypeError(f"expected Variable or None (got {type(share).__name__})")
         try:
-            return sum_to_shape(share, source.shape).to(self.input_types[position]).clone()
+            return sum_to_shape(share, shape).to(dtype).clone()
         except ValueError:
             raise RuntimeError(
                 f"Function {self.name}Backward returned an invalid gradient at index {position} - "
-                f"got {list(share.shape)} but expected shape compatible with {list(source.shape)}"
+                f"got {list(share.shape)} but expected shape compatible with {list(shape)}"
             ) from None

@@ -33,7 +33,7 @@ def laid_out_like(result: Tensor, *inputs: Tensor) -> Tensor:
     layout = _dense_layout(shape, *map(layout_of, inputs))
     if layout == layout_of(result):
         return result
-    moved = on_storage(Storage(np.empty(result._array.size, result._array.dtype)), layout)
+    moved = on_storage(Storage(np.empty(result.numel(), result.dtype.numpy)), layout)
     moved._array[...] = result._array
     return moved
 

@@ -26,8 +26,8 @@ def describe(x: Tensor) -> str:
             notes.append(f"size={array.shape}")
     else:
         abridged = array.size > MOST_SHOWN
-        ends = [_ends(size) if abridged else range(size) for size in array.shape]
-        as_text, width = _number_format(array[np.ix_(*ends)])
+        shown = [_shown(size, abridged) for size in array.shape]
+        as_text, width = _number_format(array[np.ix_(*shown)])
         text = _nested(array, lambda number: as_text(number).rjust(width), width, len(PREFIX), abridged)
     if x.dtype is float64 or (array.size == 0 and x.dtype is not float32):  # the digits alone would not show the type
         notes.append(f"dtype={x.dtype}")
@@ -45,8 +45,8 @@ def describe(x: Tensor) -> str:
     return text + ")"
 
 
-def _ends(size: int) -> list[int]:
-    return list(range(size)) if size <= 2 * EDGE else [*range(EDGE), *range(size - EDGE, size)]
+def _shown(size: int, abridged: bool) -> list[int]:
+    return [*range(EDGE), *range(size - EDGE, size)] if abridged and size > 2 * EDGE else list(range(size))
 
 
 def _number_format(shown: Array) -> tuple[Callable[[Any], str], int]:
@@ -66,7 +66,7 @@ def _number_format(shown: Array) -> tuple[Callable[[Any], str], int]:
 def _nested(array: Array, as_text: Callable[[Any], str], width: int, indent: int, abridged: bool) -> str:
     if array.ndim == 0:
         return as_text(array.item())
-    positions = _ends(len(array)) if abridged else range(len(array))
+    positions = _shown(len(array), abridged)
     items = [_nested(array[position], as_text, width, indent + 1, abridged) for position in positions]
     if len(items) < len(array):
         items.insert(EDGE, " ..." if array.ndim == 1 else "...")

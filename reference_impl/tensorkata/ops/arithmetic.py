@@ -26,7 +26,7 @@ _USE_NOT = "If you are trying to invert a mask, use the `~` or `logical_not()` o
 
 
 def promote(a: Operand, b: Operand, at_least: DType = bool_) -> tuple[Tensor, Tensor]:
-    """Both operands as tensors of one type. Two floating point tensors of the same type need no change."""
+    """Both operands as tensors of one type."""
     if isinstance(a, core.Tensor) and isinstance(b, core.Tensor):
         dtype = a._array.dtype
         if dtype is b._array.dtype and dtype.kind == "f":

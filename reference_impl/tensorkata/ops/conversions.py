@@ -10,7 +10,7 @@ import numpy as np
 from ..dtypes import Array
 from ..graph import mode
 from ..layout import Layout
-from ..storage import Storage, layout_of, on_storage, storage_of
+from ..storage import Storage, layout_of, on_storage
 
 if TYPE_CHECKING:
     from ..core import Tensor
@@ -88,7 +88,7 @@ def contains(x: Tensor, value: Any) -> bool:
 
 def for_pickle(x: Tensor) -> tuple[Any, ...]:
     """Serves `copy.deepcopy` too. Views that are copied together still share a storage; the graph is left behind."""
-    return rebuild, (storage_of(x), layout_of(x), x.requires_grad)
+    return rebuild, (x.storage(), layout_of(x), x.requires_grad)
 
 
 def rebuild(storage: Storage, layout: Layout, requires_grad: bool) -> Tensor:

@@ -16,7 +16,6 @@ from ..graph import Node, Rule, mode, node_of, record
 from ..indexing import narrow, select_axis
 from ..layout import Shape
 from ..storage import layout_of, view_of, wrap
-from .parts import PartNode, Parts
 
 if TYPE_CHECKING:
     from ..core import Tensor
@@ -61,16 +60,13 @@ def stack(tensors: Sequence[Tensor], dim: int = 0) -> Tensor:
 class StackNode(Node):
     """A stack may have thousands of inputs, so instead of a rule for each it has one `unbind` for all."""
 
-    __slots__ = ("axis", "positions")
-
-    def __init__(self, shape: Shape, axis: int, inputs: dict[int, Node]) -> None:
-        super().__init__("stack", shape, inputs.values())
-        self.axis, self.positions = axis, list(inputs)
+    def __init__(self, shape: Shape, axis: int, sources: dict[int, Node]) -> None:
+        super().__init__("stack", shape, sources.values())
+        self.axis, self.sources = axis, sources
 
     def backward(self, grad: Tensor, needed: Container[Node], retain_graph: bool) -> list[tuple[Node, Any]]:
         slices = unbind(grad.contiguous(), self.axis)
-        pairs = zip(self.inputs, self.positions, strict=True)
-        return [(source, slices[position]) for source, position in pairs if source in needed]
+        return [(source, slices[position]) for position, source in self.sources.items() if source in needed]
 
 
 def unbind(x: Tensor, dim: int = 0) -> tuple[Tensor, ...]:
@@ -93,6 +89,33 @@ def unbind(x: Tensor, dim: int = 0) -> tuple[Tensor, ...]:
         for position, piece in enumerate(slices):
             piece._node = PartNode(whole, position, shape)
     return tuple(slices)
+
+
+class Parts(dict[int, "Tensor"]):
+    """The gradients of an operation's results, by position."""
+
+    def __add__(self, other: Parts) -> Parts:
+        # In place, unlike gradients proper: no one else holds this dictionary, and copying it would be quadratic.
+        for position, grad in other.items():
+            self[position] = self[position] + grad if position in self else grad
+        return self
+
+
+class PartNode(Node):
+    """One result of an operation with several. It passes its gradient to that operation's node, labelled by position.
+
+    The backward loop adds those up like any gradients, so it needs no special case.
+    """
+
+    __slots__ = ("position",)
+
+    def __init__(self, whole: Node, position: int, shape: Shape) -> None:
+        super().__init__(f"{whole.name}[{position}]", shape, (whole,))
+        self.position = position
+
+    def backward(self, grad: Tensor, needed: Container[Node], retain_graph: bool) -> list[tuple[Node, Any]]:
+        whole = self.inputs[0]
+        return [(whole, Parts({self.position: grad}))] if whole in needed else []
 
 
 def cat(tensors: Sequence[Tensor], dim: int = 0) -> Tensor:

@@ -114,7 +114,7 @@ def _extreme(name: str, find: Callable[..., Any], x: Tensor, dim: int | None, ke
     axis = axes[0] if axes else 0
     kept = replaced(shape, axis, 1) if shape else ()
     picked = np.take_along_axis(np.atleast_1d(x._array), indices._array.astype(np.intp).reshape(kept or 1), axis)
-    values = wrap(picked.reshape(kept if keepdim else without(shape, axis)).copy())
+    values = wrap(picked.reshape(indices.shape).copy())
 
     def gradient(grad: Tensor, indices: Tensor) -> Tensor:
         """Along an axis, the first of several equal elements gets the whole gradient."""

@@ -17,7 +17,7 @@ from ..compat.promotion import NUMBERS, Operand, as_tensor
 from ..creation import tensor, zeros_like
 from ..graph import Rule, mode, record, unchanged
 from ..layout import is_contiguous, may_overlap
-from ..storage import layout_of, storage_of, wrap
+from ..storage import layout_of, wrap
 from ..stride_tricks import positions, scatter
 from . import arithmetic, comparisons
 
@@ -50,7 +50,7 @@ def _write(target: Tensor, values: Tensor) -> Tensor:
     if recorded and overlaps_itself(target):
         raise RuntimeError(_OVERLAPS_ITSELF)
     target._array[...] = values._array
-    storage_of(target).note_write()
+    target.storage().note_write()
     if recorded:
         _record_write(base, target, values)
     return target
@@ -62,7 +62,7 @@ def _refuse_shifted_source(target: Tensor, source: Tensor) -> None:
         return
     written, read = _gapless_span(target), _gapless_span(source)
     in_step = written == read and target.stride() == source.stride()
-    if written and read and written.start < read.stop and read.start < written.stop and not in_step:
+    if max(written.start, read.start) < min(written.stop, read.stop) and not in_step:
         raise RuntimeError(_OVERLAPS)
 
 
@@ -80,7 +80,7 @@ def overlaps_itself(x: Tensor) -> bool:
 
 def _record_write(base: Tensor, target: Tensor, values: Tensor) -> None:
     """Where `target` lies, the gradient of `base` now goes to `values`. Elsewhere it goes where it went before."""
-    base_layout, target_layout, capacity = layout_of(base), layout_of(target), len(storage_of(base))
+    base_layout, target_layout, capacity = layout_of(base), layout_of(target), len(base.storage())
 
     def for_old_base(grad: Tensor) -> Tensor:
         return comparisons.where(wrap(np.isin(positions(base_layout), positions(target_layout))), 0, grad)
@@ -127,7 +127,7 @@ def _update(operation: Callable[[Tensor, Any], Tensor], x: Tensor, other: Operan
         _refuse_shifted_source(x, other)
     if mode.recording and (x.requires_grad or getattr(other, "requires_grad", False)):
         old = x.clone()  # the gradient may need the values that are about to be overwritten
-        if isinstance(other, core.Tensor) and storage_of(other) is storage_of(x):
+        if isinstance(other, core.Tensor) and other.storage() is x.storage():
             other = other.clone()
     result = operation(old, other)
     if result.dtype.kind > x.dtype.kind:
