@@ -15,6 +15,16 @@ LIBRARIES = {"numpy", "torch", "tensorkata", "tensorkata_grader", "tensorkata_co
 DISGUISED_LOOPS = {"map", "starmap", "filter", "reduce", "vectorize", "frompyfunc", "fromiter", "apply_along_axis"}
 # A scan's step has honest uses for this loop, so a task that bans it names it as well as "loops".
 BUILT_IN_SUM = "builtins.sum"
+# Release 0.1.0 ran these functions under other names, which an author's `forbidden` may still use.
+RENAMED = {
+    "tensorkata.absolute": "tensorkata.abs",
+    "tensorkata.all_true": "tensorkata.all",
+    "tensorkata.any_true": "tensorkata.any",
+    "tensorkata.largest": "tensorkata.max",
+    "tensorkata.power": "tensorkata.pow",
+    "tensorkata.smallest": "tensorkata.min",
+    "tensorkata.total": "tensorkata.sum",
+}
 
 
 def package_of(frame: FrameType) -> str:
@@ -57,7 +67,7 @@ class Rules:
     """
 
     def __init__(self, forbidden: Iterable[str]) -> None:
-        entries = set(forbidden)
+        entries = {RENAMED.get(entry, entry) for entry in forbidden}
         self.no_loops = "loops" in entries
         self.no_recursion = "recursion" in entries
         parts = [entry.split(".") for entry in entries - {"loops", "recursion"}]

@@ -122,5 +122,5 @@ def test_the_import_needs_only_numpy_and_the_standard_library():
 def test_the_manual_names_every_public_name_and_every_module():
     manual = (Path(__file__).parents[2] / "docs" / "library.md").read_text(encoding="utf-8")
     words = set(re.findall(r"\w+", " ".join(re.findall(r"`([^`\n]+)`", manual))))
-    modules = [path.stem for path in Path(tk.__file__).parent.glob("*.py")]
+    modules = [path.stem for path in Path(tk.__file__).parent.rglob("*.py")]
     assert {name for name in [*tk.__all__, *dir(tk.Tensor), *modules] if not name.startswith("_")} - words == set()
