@@ -52,7 +52,7 @@ class Clone:
         shutil.copy(ROOT / "pyproject.toml", root)
         for folder in (self.package / "lessons").iterdir():
             if lessons is not None and folder.name not in lessons:
-                shutil.rmtree(folder)
+                (folder / "lesson.py").unlink()  # the rest stays, since the catalogues hold its pictures' words
 
     def python(self, *arguments, **variables):
         path = os.pathsep.join([str(self.root / "course"), str(ROOT / "tests")])

@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from tensorkata_course.cli import check, learn, maintain, site, teach
+from tensorkata_course.cli import learn, maintain, site, teach
 from tensorkata_course.cli.help import LearnerGroup
 from tensorkata_course.errors import UserError
 from tensorkata_course.language import _
@@ -18,7 +18,6 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 learn.register(app)
-check.register(app)
 app.command()(maintain.build)
 app.command()(site.site)
 app.add_typer(teach.teach, name="teach")

@@ -81,6 +81,15 @@ def switch_language(
         )
 
 
+def check(
+    notebooks: Annotated[list[Path], typer.Argument(metavar="NOTEBOOK...")],
+    as_json: Annotated[bool, typer.Option("--json", help=_("Print one line of JSON for each notebook."))] = False,
+) -> None:
+    from tensorkata_course.workspace.check import check_notebooks
+
+    raise typer.Exit(check_notebooks(notebooks, as_json=as_json))
+
+
 def register(app: typer.Typer) -> None:
     app.command(
         cls=LearnerCommand,
@@ -88,6 +97,7 @@ def register(app: typer.Typer) -> None:
         context_settings={"allow_extra_args": True, "ignore_unknown_options": True},
     )(lab)
     app.command(cls=LearnerCommand, help=_("Show what is done and what comes next."))(progress)
-    app.command("language", cls=LearnerCommand, help=_("Change a notebook's language, keeping your work."))(
-        switch_language
-    )
+    text = _("Change a notebook's language, keeping your work.")
+    app.command("language", cls=LearnerCommand, help=text)(switch_language)
+    text = _("Check the answers in saved notebooks. Exits with 0 only if all of them pass.")
+    app.command(cls=LearnerCommand, help=text)(check)

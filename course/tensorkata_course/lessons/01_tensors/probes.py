@@ -1,8 +1,13 @@
 from typing import Any
 
-from tensorkata_course.explorers.counterexamples import flat_positions_drawing
-from tensorkata_course.explorers.drawing import Drawing
+from tensorkata.layout import contiguous_strides
+from tensorkata_course.explorers.drawing import Box, Drawing, column, label
+from tensorkata_course.explorers.grids import grid
+from tensorkata_course.explorers.positions import layout_from
+from tensorkata_course.language import _
 
 
 def draw_positions(expected: Any, actual: Any, where: Any, shape: tuple[int, ...]) -> Drawing:
-    return flat_positions_drawing(shape)
+    layout = layout_from(shape, contiguous_strides(shape))
+    cells = grid(layout.shape, lambda index: Box(str(layout.position(index)), "tint0"))
+    return column([cells, label(_("Each cell shows its position in the storage."), "small dim")], gap=6)

@@ -1,8 +1,8 @@
 from typing import Any
 
 import tensorkata as tk  # noqa: F401  (the cases name it)
-from tensorkata_course.explorers.counterexamples import layout_from, positions_drawing
 from tensorkata_course.explorers.drawing import Drawing
+from tensorkata_course.explorers.positions import layout_from, positions_drawing
 from tensorkata_course.explorers.view import reading_order_drawing, view_drawing
 from tensorkata_course.explorers.view_model import attempt_view
 from tensorkata_course.toolbox.layouts import Shape, strides_agree

@@ -5,8 +5,8 @@ import numpy as np
 
 import tensorkata as tk
 from tensorkata_course.explorers.broadcast import alignment_drawing
-from tensorkata_course.explorers.counterexamples import layout_from, positions_drawing
 from tensorkata_course.explorers.drawing import Drawing
+from tensorkata_course.explorers.positions import layout_from, positions_drawing
 from tensorkata_course.explorers.subjects import sizes
 from tensorkata_course.toolbox.layouts import Shape, strides_agree
 from tensorkata_grader import Facts

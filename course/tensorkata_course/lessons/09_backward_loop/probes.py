@@ -3,8 +3,12 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-from tensorkata_course.explorers.counterexamples import gradients_drawing
-from tensorkata_course.explorers.drawing import Drawing
+from tensorkata_course.explorers.backward_model import agree
+from tensorkata_course.explorers.drawing import Drawing, titled
+from tensorkata_course.explorers.graph_drawing import GraphLayout, Look
+from tensorkata_course.explorers.graph_model import Graph
+from tensorkata_course.explorers.values import brief
+from tensorkata_course.language import _
 from tensorkata_course.toolbox.chains import Exp, Negate, Square, Variable, chain, live_frames, variables  # noqa: F401
 from tensorkata_grader import Facts, Outcome
 
@@ -98,4 +102,10 @@ def stood_still(outcome: Outcome, y: Variable) -> bool:
 
 
 def draw_gradients(expected: Any, actual: Any, y: Variable) -> Drawing:
-    return gradients_drawing(expected[GRADS], actual[GRADS], y)
+    graph = Graph(y, {})
+    looks = {
+        vertex: Look("good", gradient=brief(got)) if agree(got, right) else Look("bad", "", "✗", brief(got))
+        for vertex, right, got in zip(graph.variables()[::-1], expected[GRADS], actual[GRADS], strict=True)
+    }
+    layout = GraphLayout(graph, {vertex: look.gradient for vertex, look in looks.items()})
+    return titled(_("Your gradients"), layout.draw(looks, None))

@@ -6,8 +6,10 @@ from functools import wraps
 from typing import Any
 
 import tensorkata as tk
-from tensorkata_course.explorers.counterexamples import order_drawing
-from tensorkata_course.explorers.drawing import Drawing
+from tensorkata_course.explorers.drawing import Drawing, titled
+from tensorkata_course.explorers.graph_drawing import GraphLayout, Look, turns_text
+from tensorkata_course.explorers.graph_model import Graph, taken_too_early
+from tensorkata_course.language import _
 from tensorkata_course.toolbox.chains import live_frames
 from tensorkata_course.toolbox.graphs import (  # noqa: F401  (the cases name them)
     Function,
@@ -213,4 +215,11 @@ def second_call_differs(outcome: Outcome, order: list[Variable], seed: Any) -> b
 
 
 def draw_order(expected: Any, actual: Any, root: Node) -> Drawing:
-    return order_drawing(actual, root)
+    drawn = Graph(root, {})
+    by_name = {vertex.name: vertex for vertex in drawn.vertices}
+    order = [by_name[name] for name in actual]
+    early, looks = taken_too_early(order, drawn), {}
+    for vertex in drawn.vertices:
+        is_bad = vertex in early or order.count(vertex) != 1
+        looks[vertex] = Look("bad" if is_bad else "good", turn=turns_text(vertex, order, is_bad))
+    return titled(_("Your order"), GraphLayout(drawn, {}).draw(looks, None))
