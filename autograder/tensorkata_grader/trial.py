@@ -47,6 +47,8 @@ class Trial:
         return not self.cases
 
     def helper(self, name: str) -> Callable[..., Any]:
+        if name not in support_names(self.support):
+            raise NameError(f"probes.py has no function named {name!r}")
         function: Callable[..., Any] = support_names(self.support)[name]
         return function
 

@@ -122,18 +122,38 @@ def give_picture(lesson, body):
 
 @pytest.mark.parametrize(
     ("body", "shown"),
-    [("explore.broadcast(shape, expected)", "</svg>"), ("f'<svg><text>{actual}</text></svg>'", "<script>")],
+    [
+        ("explore.broadcast(shape, expected)", "</svg>"),
+        ("""f'<svg xmlns="http://www.w3.org/2000/svg">{actual}</svg>'""", "<script/>"),
+    ],
     ids=["an explorer", "SVG text"],
 )
 def test_a_handout_draws_the_authors_picture_as_an_inert_image(lesson, body, shown):
     give_picture(lesson, body)
     assert tensorkata("author", "verify", lesson, "--quick").succeeded() == "sums is sound.\n"
     handout = Handout(pack(FolderLesson(lesson)))
-    html = counterexample_html(judge_answer(handout.key("shape_after_sum"), lambda shape, axis: "<script>"), handout)
+    html = counterexample_html(judge_answer(handout.key("shape_after_sum"), lambda shape, axis: "<script/>"), handout)
     image = re.fullmatch(r'<img alt="[\w ]+" src="data:image/svg\+xml;base64,([\w+/=]+)">', html)
     assert shown in base64.b64decode(image[1]).decode()
 
 
-def test_a_picture_that_cannot_be_drawn_is_a_fault(lesson):
-    give_picture(lesson, "undefined")
-    assert "draws none of its mistakes: NameError" in place_of_first_fault(lesson, "--quick")[1]
+@pytest.mark.parametrize(
+    ("body", "cause"),
+    [
+        ("undefined", "NameError"),
+        ("None", "returns None"),
+        ("'a.svg'", "ParseError"),
+        ("'<svg/>'", "xmlns"),
+        ("3", "xmlns"),
+    ],
+)
+def test_a_picture_that_cannot_be_drawn_is_a_fault(lesson, body, cause):
+    give_picture(lesson, body)
+    line, message = place_of_first_fault(lesson, "--quick")
+    assert line.startswith("def draw(")
+    assert "draws none of its mistakes" in message and cause in message
+
+
+def test_a_picture_that_probes_py_lacks_is_named(lesson):
+    edit(lesson / "exercises.py", "forbidden=", 'picture="drwa", forbidden=')
+    assert "probes.py has no function named 'drwa'" in place_of_first_fault(lesson, "--quick")[1]

@@ -19,7 +19,7 @@ def as_older_edition(notebook, random):
         cells.insert(random.randrange(2, len(cells)), _marked(dropped))
     for cell in random.sample(cells, len(cells) // 4):
         if cell["cell_type"] == "code":
-            _marked(cell, cell["source"].replace("#", "# Once:") if "#" in cell["source"] else cell["source"] + "\n0")
+            _marked(cell, cell["source"].replace("#", "# Once:").replace("return ", "return [] or ") + "\n0")
         else:
             _marked(cell, cell["source"].replace(" ", "  ", 1) if cell["source"][0] == "*" else "# Old words.")
     notebook["metadata"]["tensorkata"]["edition"] = "older"

@@ -1,8 +1,9 @@
 """A change of language or edition changes no verdict, and loses nothing that the learner wrote."""
 
-import json
 import os
+from pathlib import Path
 from random import Random
+from uuid import UUID
 
 import nbformat
 import pytest
@@ -79,8 +80,11 @@ def test_a_right_answer_dragged_below_its_check_and_a_wrong_try(tmp_path):
     assert carried["cells"] == notebook["cells"]
 
 
-def test_a_solved_notebook_keeps_its_answers(tmp_path):
+@pytest.mark.parametrize("release", ["this", "0.1.0"])
+def test_a_solved_notebook_keeps_its_answers(tmp_path, release):
     notebook = handed_out(audience="solution")
+    if release == "0.1.0":
+        notebook = read_notebook(Path(__file__).with_name("03_view_solved_0_1_0.json"))
     carried = passes_in_every_language(save(notebook, tmp_path / "a.ipynb"))
     for name in LESSON.exercise_ids + LESSON.question_ids:
         assert cell(carried, name)["source"] == cell(notebook, name)["source"]
@@ -95,15 +99,34 @@ def test_a_notebook_that_nobody_wrote_in_becomes_the_fresh_one(damage):
     ]
 
 
-def test_an_older_editions_cells_go_unless_an_answer_needs_them():
+def marked(source, cell_id):
+    metadata = {"tensorkata": {"handed_out": checksum(source)}}
+    return {"cell_type": "code", "id": cell_id, "metadata": metadata, "source": source}
+
+
+def test_an_older_editions_cells_go_unless_an_answer_needs_them_and_pasted_ones_stay():
     notebook = solved(audience="learner", predict_view_order="predict_view_order = needed")
-    for source in ("needed = 1", "unneeded = 2"):
-        add(notebook, source, after="setup")["cells"][2]["metadata"] = {"tensorkata": {"handed_out": checksum(source)}}
-    pasted = json.dumps(carry_over(notebook, LESSON, "ru", "learner"))
-    assert "needed = 1" in pasted and "unneeded = 2" in pasted
+    cells = [marked("needed = 1", "first"), marked("dropped = 2", "second"), marked("pasted = 3", str(UUID(int=7)))]
+    notebook["cells"][2:2] = cells
+
+    def kept(language):
+        carried = carry_over(notebook, LESSON, language, "learner")
+        return [item["source"] for item in cells if item["source"] in [new["source"] for new in carried["cells"]]]
+
+    assert kept("ru") == ["needed = 1", "dropped = 2", "pasted = 3"]
     notebook["metadata"]["tensorkata"]["edition"] = "older"
-    updated = json.dumps(carry_over(notebook, LESSON, "en", "learner"))
-    assert "needed = 1" in updated and "unneeded = 2" not in updated
+    assert kept("en") == ["needed = 1", "pasted = 3"]
+
+
+def test_an_older_editions_code_to_mend_is_no_answer_and_gives_way_to_todays(grade_all):
+    name = "channels_first"
+    old = marked(LESSON.stub(name).replace("image", "picture"), name)
+    untouched, answered = handed_out(), solved()
+    cell(untouched, name).update(old)
+    answered["cells"].append(old | {"id": "copy", "metadata": old["metadata"] | {"nbgrader": {"grade_id": name}}})
+    graded = grade_all({"not_attempted": untouched, "passed": answered})
+    assert all(result.verdicts[name].status == status for status, result in graded.items())
+    assert cell(carry_over(untouched, LESSON, "en", "classroom"), name)["source"] == LESSON.stub(name)
 
 
 def test_lines_added_to_the_setup_cell_stay_around_the_fresh_one():

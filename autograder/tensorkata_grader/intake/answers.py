@@ -86,7 +86,7 @@ def _candidate(script: Script, name: str, line: Line, is_real: bool) -> Candidat
     if script.is_stub(line) and not line.statement.is_definition:
         moment = len(script.cells)  # its blanks may be filled in anywhere below
     program = script.program(name, [*above, line], moment)
-    ours = (script.cells[step.cell].parsed.statements[step.index].shape for step in program.steps)
-    if script.blueprint.shapes.issuperset(ours):
+    steps = ((script.cells[step.cell], step.index) for step in program.steps)
+    if all(script.is_handed_out(cell, cell.parsed.statements[index]) for cell, index in steps):
         return Candidate(line.cell, Report(untouched=True), is_real, line.statement.shape)
     return Candidate(line.cell, program, is_real, line.statement.shape, needs=script.cells_of(program))

@@ -44,9 +44,10 @@ class Cell:
 class Blueprint:
     """A lesson as handed out.
 
-    cells      those of one language, in order, each with its id as `role`
-    wordings   the ids that each source belongs to, in every language
-    prelude    the id of the cell whose work the sandbox has done already
+    cells        those of one language, in order, each with its id as `role`
+    wordings     the ids that each source belongs to, in every language
+    prelude      the id of the cell whose work the sandbox has done already
+    false_marks  `handed_out` checksums that stand on cells which were not handed out
     """
 
     cells: Sequence[Cell]
@@ -54,6 +55,7 @@ class Blueprint:
     exercises: Sequence[str]
     questions: Sequence[str]
     prelude: str
+    false_marks: Sequence[str]
 
     @cached_property
     def by_id(self) -> dict[str, Cell]:

@@ -75,7 +75,10 @@ class Script:
         return reached
 
     def is_stub(self, line: Line) -> bool:
-        return line.statement.is_blank or line.statement.shape in self.blueprint.shapes
+        return line.statement.is_blank or self.is_handed_out(line.cell, line.statement)
+
+    def is_handed_out(self, cell: Cell, statement: Statement) -> bool:
+        return cell.untouched or statement.shape in self.blueprint.shapes
 
     def program(self, name: str, start: Sequence[Line], moment: int) -> Program:
         """`start` must run, and ends by defining `name`. The answer is tried as it is after the cell at `moment`."""

@@ -12,6 +12,8 @@ from tensorkata_grader.intake.joining import join_pieces
 from tensorkata_grader.intake.notes import Note
 
 Saved = Mapping[str, Any]
+# Our ids are words. An editor gives a pasted cell a random one, or none.
+ID_OF_A_COPY = re.compile(r"[0-9a-f-]{8,}|")
 
 
 def recognise_cells(saved: Sequence[Saved], blueprint: Blueprint, notes: list[Note]) -> list[Cell]:
@@ -56,15 +58,9 @@ def _with_roles(saved: Sequence[Saved], blueprint: Blueprint) -> Iterator[Cell]:
 
 def _is_as_marked(cell: Cell, raw: Saved, blueprint: Blueprint) -> bool:
     """Whether it has the checksum that it was handed out with, which is all that tells an older edition's text."""
-    if raw["metadata"].get("tensorkata", {}).get("handed_out") != checksum(cell.source):
-        return False
-    is_answer = cell.role in (*blueprint.exercises, *blueprint.questions)
-    if not (is_answer or raw["metadata"].get("nbgrader", {}).get("solution")):
-        return True
-    # In a solved notebook, the model answers have matching checksums too. So an answer must also be blank.
-    if cell.cell_type == "code":
-        return not cell.parsed.error and all(item.is_blank or item.is_import for item in cell.parsed.statements)
-    return bool(re.fullmatch(r"\*[^*\n]+\*", cell.source))
+    mark = raw["metadata"].get("tensorkata", {}).get("handed_out")
+    is_from_elsewhere = cell.role is None and ID_OF_A_COPY.fullmatch(raw.get("id", ""))
+    return mark == checksum(cell.source) and mark not in blueprint.false_marks and not is_from_elsewhere
 
 
 def _fill_vacant_roles(cells: list[Cell], blueprint: Blueprint) -> None:

@@ -55,7 +55,7 @@ def describe(node: ast.stmt) -> Statement:
         ast.dump(node),
         is_definition=isinstance(node, DEFINITIONS) or isinstance(value, ast.Lambda),
         is_import=isinstance(node, ast.Import | ast.ImportFrom),
-        is_blank=all(map(_does_nothing, node.body)) if isinstance(node, DEFINITIONS) else _is_unfilled(value),
+        is_blank=all(map(_does_nothing, node.body)) if isinstance(node, DEFINITIONS) else _is_nothing(value),
         argument_counts=_argument_counts(value or node),
         is_unfinished=isinstance(node, DEFINITIONS) and not isinstance(node.body[-1], ast.Return | ast.Raise),
     )
@@ -78,13 +78,6 @@ def _does_nothing(node: ast.stmt) -> bool:
 
 def _is_nothing(node: ast.expr | None) -> bool:
     return isinstance(node, ast.Constant) and (node.value is ... or node.value is None)
-
-
-def _is_unfilled(node: ast.expr | None) -> bool:
-    """A blank, or a dictionary of them."""
-    if isinstance(node, ast.Dict) and node.values:
-        return all(isinstance(value, ast.Constant) and value.value is ... for value in node.values)
-    return _is_nothing(node)
 
 
 def _visit(node: ast.AST, names: Names) -> None:

@@ -75,12 +75,15 @@ def exercise_faults(lesson: FolderLesson, name: str) -> list[Fault]:
 
 
 def _picture_faults(lesson: FolderLesson, name: str, verdicts: list[Verdict]) -> list[Fault]:
-    """A check leaves out a picture that raises, so a picture that always does would go unnoticed."""
-    failures = []
-    for verdict in verdicts if lesson.picture(name) else ():
+    """A check leaves out a picture that cannot be drawn, so one that never can would go unnoticed."""
+    if not (verdicts and lesson.picture(name)):
+        return []
+    cause = "it returns None"
+    for verdict in verdicts:
         try:
             if draw_counterexample(verdict, lesson):
                 return []
         except Exception as error:
-            failures.append(f"the picture of `{name}` draws none of its mistakes: {type(error).__name__}: {error}")
-    return [Fault(lesson.folder / "exercises.py", line_of(lesson, name), message) for message in failures[:1]]
+            cause = f"{type(error).__name__}: {error}"
+    line = lesson.key(name).trial.helper(str(lesson.picture(name))).__code__.co_firstlineno
+    return [Fault(lesson.folder / "probes.py", line, f"the picture of `{name}` draws none of its mistakes: {cause}")]

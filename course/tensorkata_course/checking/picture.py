@@ -2,12 +2,15 @@
 
 from base64 import b64encode
 from html import escape
+from xml.etree import ElementTree
 
 from tensorkata_course.explorers.drawing import Drawing
 from tensorkata_course.explorers.explorer import Explorer
 from tensorkata_course.language import _
 from tensorkata_course.sources.lesson import Lesson
 from tensorkata_grader import Verdict
+
+SVG_NAMESPACE = "http://www.w3.org/2000/svg"
 
 
 def counterexample_html(verdict: Verdict, lesson: Lesson) -> str | None:
@@ -18,7 +21,7 @@ def counterexample_html(verdict: Verdict, lesson: Lesson) -> str | None:
 
 
 def draw_counterexample(verdict: Verdict, lesson: Lesson) -> str | None:
-    """Raises whatever the lesson's function does."""
+    """Raises if the lesson's function does, or returns no valid picture."""
     name, expected, actual = lesson.picture(verdict.exercise), verdict.expected, verdict.actual
     if not (name and verdict.case and expected and actual) or actual.stopped or verdict.problem == "changed":
         return None
@@ -31,5 +34,7 @@ def draw_counterexample(verdict: Verdict, lesson: Lesson) -> str | None:
     if picture is None:
         return None
     svg = picture.picture() if isinstance(picture, Explorer) else picture
+    if not isinstance(svg, str) or ElementTree.fromstring(svg).tag != f"{{{SVG_NAMESPACE}}}svg":
+        raise TypeError(f'a picture is an explorer, or text that starts with <svg xmlns="{SVG_NAMESPACE}">')
     # As an image, in which nothing that the learner's answer returned can run.
     return f'<img alt="{escape(title)}" src="data:image/svg+xml;base64,{b64encode(svg.encode()).decode()}">'

@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from functools import lru_cache
+from pathlib import Path
 
 from tensorkata_course.errors import UserError, require_format
 from tensorkata_course.language import ENGLISH, _, available_languages, match_language
@@ -14,6 +15,8 @@ from tensorkata_course.sources.handout import IN_SETUP_CELL, Handout
 from tensorkata_course.sources.lesson import Lesson
 from tensorkata_grader.intake import Blueprint, Cell, Submission, TooMuchCode, names_defined_in
 
+# The solved notebooks of release 0.1.0 mark their model answers as handed out. These are those marks.
+MODEL_ANSWER_MARKS = Path(__file__).with_name("model_answer_marks.txt").read_text(encoding="ascii").split()
 LANGUAGE_ARGUMENT = re.compile(r"""["']([\w-]+)["']""")
 
 
@@ -38,7 +41,7 @@ def _blueprint(lesson: Lesson) -> Blueprint:
     cells = [
         Cell(0, cell["cell_type"], _text_to_grade(cell["source"]), cell["id"], untouched=True) for cell in original
     ]
-    return Blueprint(cells, dict(wordings), lesson.exercise_ids, lesson.question_ids, SETUP_ID)
+    return Blueprint(cells, dict(wordings), lesson.exercise_ids, lesson.question_ids, SETUP_ID, MODEL_ANSWER_MARKS)
 
 
 def _text_to_grade(source: str) -> str:

@@ -72,20 +72,19 @@ def _cells_for(
         notes = [_points(QUESTION_POINTS)]
         if audience == "learner":
             notes.append(_("Afterwards, compare with `{call}`.").format(call=f'solution("{cell.id}")'))
-        answer = lesson.text(f"{cell.id}.answer", language) if solved else question_placeholder()
         grading = _grading(cell.id, solution=True, points=QUESTION_POINTS)
-        return [
-            _task(cell, lesson, language, _("In your own words"), notes),
-            _cell("markdown", cell.id, answer, grading),
-        ]
+        answer = _cell("markdown", cell.id, question_placeholder(), grading)
+        if solved:
+            answer["source"] = lesson.text(f"{cell.id}.answer", language)
+        return [_task(cell, lesson, language, _("In your own words"), notes), answer]
     if cell.kind == "exercise":
         points = lesson.points(cell.id)
         notes = [_points(points), *_prohibitions(lesson.forbidden(cell.id))]
         check = _grading(f"{cell.id}-check", points=points) | ({} if solved else {"tags": [MAY_RAISE]})
-        answer = cell.solved if solved else lesson.stub(cell.id, language)
+        answer = _cell("code", cell.id, lesson.stub(cell.id, language), _grading(cell.id, solution=True))
         return [
             _task(cell, lesson, language, _("Exercise {number}").format(number=numbers[cell.id]), notes),
-            _cell("code", cell.id, answer, _grading(cell.id, solution=True)),
+            answer | {"source": cell.solved} if solved else answer,
             _cell("code", f"{cell.id}-check", f'check("{cell.id}", {cell.id})', check),
         ]
     tags = []
