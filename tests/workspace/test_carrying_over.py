@@ -107,15 +107,10 @@ def marked(source, cell_id):
 def test_an_older_editions_cells_go_unless_an_answer_needs_them_and_pasted_ones_stay():
     notebook = solved(audience="learner", predict_view_order="predict_view_order = needed")
     cells = [marked("needed = 1", "first"), marked("dropped = 2", "second"), marked("pasted = 3", str(UUID(int=7)))]
+    cells.append(cell(handed_out("01_tensors", "ja"), "recursive-total"))
     notebook["cells"][2:2] = cells
-
-    def kept(language):
-        carried = carry_over(notebook, LESSON, language, "learner")
-        return [item["source"] for item in cells if item["source"] in [new["source"] for new in carried["cells"]]]
-
-    assert kept("ru") == ["needed = 1", "dropped = 2", "pasted = 3"]
-    notebook["metadata"]["tensorkata"]["edition"] = "older"
-    assert kept("en") == ["needed = 1", "pasted = 3"]
+    carried = [item["source"] for item in carry_over(notebook, LESSON, "en", "learner")["cells"]]
+    assert [item["source"] in carried for item in cells] == [True, False, True, True]
 
 
 def test_an_older_editions_code_to_mend_is_no_answer_and_gives_way_to_todays(grade_all):

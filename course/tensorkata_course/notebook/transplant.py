@@ -6,12 +6,14 @@ Each cell keeps its role as well, so the grader reads the new notebook as it rea
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import count
+from functools import cache
+from itertools import count, product
 
 from tensorkata_course.language import available_languages
 from tensorkata_course.notebook.recognise import find_work
-from tensorkata_course.notebook.render import Audience, Json, render_notebook, shared_notebook
+from tensorkata_course.notebook.render import Audience, Json, render_notebook
 from tensorkata_course.notebook.setup_cell import with_setup_renewed
+from tensorkata_course.sources.catalogue import built_in_lessons
 from tensorkata_course.sources.cells import SETUP_ID
 from tensorkata_course.sources.lesson import Lesson
 
@@ -30,15 +32,11 @@ class Graft:
 def carry_over(old: Json, lesson: Lesson, language: str, audience: Audience) -> Json:
     """`old` as today's edition in `language`, with everything that the learner wrote in it."""
     work, fresh = find_work(lesson, old), render_notebook(lesson, language, audience)
-    about = old["metadata"].get("tensorkata", {})
-    is_same_language = about.get("language") == language
-    is_other_edition = "edition" in about and all(
-        about != shared_notebook(lesson, other, audience)["metadata"]["tensorkata"] for other in available_languages()
-    )
+    is_same_language = old["metadata"].get("tensorkata", {}).get("language") == language
     grafts = []
     for cell in work.cells:
         saved, *rest = old["cells"][cell.number - 1 :][: cell.pieces] if cell.number else [{}]
-        if not work.is_replaceable(cell) or (cell.role is None and not is_other_edition):
+        if not work.is_replaceable(cell) or (cell.role is None and cell.source in _texts_of_all_lessons()):
             grafts += [Graft(cell.role, saved), *(Graft(None, piece) for piece in rest)]
         elif cell.role:  # without one, it is a cell that this edition no longer has
             grafts.append(Graft(cell.role, saved if is_same_language else _without_outputs(saved), is_ours=True))
@@ -46,6 +44,13 @@ def carry_over(old: Json, lesson: Lesson, language: str, audience: Audience) -> 
     return notebook | {
         "metadata": fresh["metadata"] | old["metadata"] | {"tensorkata": fresh["metadata"]["tensorkata"]}
     }
+
+
+@cache
+def _texts_of_all_lessons() -> set[str]:
+    """To tell a cell that was pasted from another lesson."""
+    editions = product(built_in_lessons().values(), available_languages())
+    return {cell["source"] for lesson, language in editions for cell in render_notebook(lesson, language)["cells"]}
 
 
 def transplant(grafts: Sequence[Graft], fresh: Json) -> Json:
