@@ -88,7 +88,9 @@ class Node:
             source = rule.source
             if source is not None and source in needed:
                 share = rule.function(grad, *self.saved_for(rule))
-                shares.append((source, _undo_broadcast(share, source.shape)))
+                if share._array.shape != source.shape:  # broadcasting is undone here, once, for all operations
+                    share = formula(sum_to_shape)(share, source.shape)
+                shares.append((source, share))
                 if not retain_graph:
                     rule.free()
         return shares
@@ -100,7 +102,8 @@ class Node:
         saved = rule.saved
         if rule.result is not None:  # for a second derivative, it must lead back to this node
             saved += (attached(rule.result, self) if mode.recording else rule.result,)
-        self.refuse_overwritten(saved)
+        if clock.writes > self.created_at:
+            self.refuse_overwritten(saved)
         return saved
 
     def refuse_overwritten(self, saved: Iterable[Tensor]) -> None:
@@ -114,11 +117,6 @@ class Node:
 
     def __repr__(self) -> str:
         return f"<{self.name}>"
-
-
-def _undo_broadcast(share: Tensor, shape: Shape) -> Tensor:
-    """Broadcasting used the input many times over. It is undone here, once, for all operations."""
-    return share if share._array.shape == shape else formula(sum_to_shape)(share, shape)
 
 
 def record(name: str, result: Tensor, *rules: Rule) -> Tensor:
