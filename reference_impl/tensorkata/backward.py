@@ -100,7 +100,7 @@ def backward(
                 continue
             share = gradients[node]
             if tensor.grad is None:
-                # A `.grad` needs memory of its own, and two leaves may have been handed the very same tensor.
+                # A `.grad` is contiguous and has memory of its own: not a view's, another leaf's or the graph's.
                 is_unshared = share._base is None and share not in taken and not create_graph
                 tensor.grad = share if is_unshared and share._array.flags.c_contiguous else contiguous_copy(share)
                 taken.add(share)
@@ -152,4 +152,4 @@ def _seed(output: Tensor, seed: Tensor | None, position: int) -> Tensor:
             f"Mismatch in shape: grad_output[{position}] has a shape of {seed.shape} "
             f"and output[{position}] has a shape of {output.shape}."
         )
-    return contiguous_copy(seed.to(output.dtype))  # it may end up as a `.grad`, and be added to
+    return contiguous_copy(seed.to(output.dtype))  # a copy, since it may become a `.grad` and be added to

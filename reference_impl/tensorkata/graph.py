@@ -100,7 +100,7 @@ class Node:
         if rule.freed:
             raise RuntimeError(FREED)
         saved = rule.saved
-        if rule.result is not None:  # for a second derivative, it must lead back to this node
+        if rule.result is not None:  # a second derivative must be able to follow the result back to this node
             saved += (attached(rule.result, self) if mode.recording else rule.result,)
         if clock.writes > self.created_at:
             self.refuse_overwritten(saved)
@@ -121,15 +121,15 @@ class Node:
 
 def record(name: str, result: Tensor, *rules: Rule) -> Tensor:
     """Give `result` a node if any input needs a gradient."""
-    inputs, needed = [], []
+    inputs, kept = [], []
     for rule in rules:
         if rule.source is not None:
             inputs.append(rule.source)
-            needed.append(rule)
-            if rule.result is not None:  # result -> node -> result would be a reference cycle
+            kept.append(rule)
+            if rule.result is not None:  # detached, or result -> node -> result would be a reference cycle
                 rule.result = detach(result)
     if inputs:
-        result._node = Node(name, result._array.shape, inputs, needed)
+        result._node = Node(name, result._array.shape, inputs, kept)
     return result
 
 

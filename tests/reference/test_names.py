@@ -67,6 +67,25 @@ def test_a_pickle_of_release_0_1_0_loads_in_a_fresh_process():
     subprocess.run([sys.executable, "-c", script, Path(__file__).with_name("release_0_1_0.pickle")], check=True)
 
 
+@pytest.mark.parametrize(
+    ("old", "method"),
+    {
+        "reductions total": "sum",
+        "reductions largest": "max",
+        "reductions smallest": "min",
+        "reductions any_true": "any",
+        "reductions all_true": "all",
+        "elementwise absolute": "abs",
+        "gradients requires_grad_": "requires_grad_",
+        "gradients retain_grad": "retain_grad",
+        "printing describe": "__repr__",
+    }.items(),
+)
+def test_a_method_that_release_0_1_0_pickled_under_another_name_loads(old, method):
+    module, name = old.split()
+    assert pickle.loads(f"ctensorkata.{module}\n{name}\n.".encode()).__code__ is getattr(tk.Tensor, method).__code__
+
+
 def test_a_new_pickle_names_the_same_places():
     written = pickle.dumps((tk.ones(2, 2).max(0), tk.int64), protocol=0)
     assert set(re.findall(rb"c(tensorkata[\w.]*)\n(\w+)", written)) == {

@@ -2,18 +2,24 @@
 
 import sys
 
+from .. import graph
 from ..autograd import backward, gradients
-from ..ops import arithmetic, comparisons, conversions, expanding, reductions
+from ..ops import arithmetic, comparisons, conversions, elementwise, expanding, reductions
+from . import printing
 
 for name, module in list(sys.modules.items()):
     if name.startswith(("tensorkata.ops.", "tensorkata.autograd.")):
         sys.modules["tensorkata." + name.split(".")[2]] = module
 vars(arithmetic).update(power=arithmetic.pow, maximum=comparisons.maximum, minimum=comparisons.minimum)
-vars(gradients).update(backward=backward)
+vars(gradients).update(backward=backward, requires_grad_=graph.requires_grad_, retain_grad=graph.retain_grad)
+vars(elementwise).update(absolute=elementwise.abs)
+vars(reductions).update(total=reductions.sum, largest=reductions.max, smallest=reductions.min)
+vars(reductions).update(any_true=reductions.any, all_true=reductions.all)
+sys.modules["tensorkata.printing"] = printing
 
 # The notebooks say `tk.comparisons??`, `tk.expanding??` and `tk.reductions??`.
 vars(sys.modules["tensorkata"]).update(comparisons=comparisons, expanding=expanding, reductions=reductions)
 
-# New pickles use the old names too, so there is only ever one set of names to keep.
+# Pickled data keeps to the old names, so that there is only one set of them.
 conversions.rebuild.__module__ = "tensorkata.conversions"
 reductions.Extremes.__module__ = "tensorkata.reductions"

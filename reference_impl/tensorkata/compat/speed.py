@@ -11,7 +11,7 @@ cached = lru_cache(maxsize=1024, typed=True)
 
 
 def formula(function: Callable[[Any, Any], Any]) -> Callable[[Any, Any], Any]:
-    """For a gradient that means the same on NumPy arrays as on tensors. On arrays, its steps make no tensors."""
+    """Run a gradient on bare NumPy arrays, which is faster. Its second argument is a saved tensor or a shape."""
 
     def gradient(grad: Any, other: Any) -> Any:
         if graph.mode.recording:  # a second derivative needs the steps in the graph

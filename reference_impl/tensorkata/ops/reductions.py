@@ -27,7 +27,8 @@ class Extremes(NamedTuple):
 def _axes(x: Tensor, dim: Sizes | None) -> Shape:
     """No axis named means every axis."""
     rank = x._array.ndim
-    return (() if dim is None else axis_numbers(dim, rank)) or tuple(range(rank))
+    named = () if dim is None else axis_numbers(dim, rank)
+    return named or tuple(range(rank))
 
 
 def _reduce(function: Callable[..., Any], x: Tensor, axes: Shape, keepdim: bool) -> Tensor:
@@ -38,7 +39,8 @@ def sum(
     x: Tensor, dim: Sizes | None = None, keepdim: bool = False, *, axis: Sizes | None = None, keepdims: bool = False
 ) -> Tensor:
     """Add up along `dim`. Like PyTorch, it also accepts NumPy's spellings `axis` and `keepdims`."""
-    shape, axes, keepdim = x._array.shape, _axes(x, axis if dim is None else dim), keepdim or keepdims
+    shape, axes = x._array.shape, _axes(x, axis if dim is None else dim)
+    keepdim = keepdim or keepdims
     y = _reduce(np.add.reduce, x if x._array.dtype.kind == "f" else x.long(), axes, keepdim)
     return record("sum", y, Rule(x, lambda grad: _expand_along(axes, grad, shape, keepdim)))
 
