@@ -56,7 +56,10 @@ def notebooks(*names):
 
 @pytest.fixture(scope="module")
 def graded(grade_all):
-    return grade_all(notebooks(), limits=SHORT, jobs=4)
+    others = notebooks()
+    hoarder = {"hoards memory": others.pop("hoards memory")}
+    # Filling the memory can take longer than SHORT allows, and then the wrong limit would stop it.
+    return grade_all(others, limits=SHORT, jobs=4) | grade_all(hoarder, limits=Limits(memory_mb=SHORT.memory_mb))
 
 
 @pytest.mark.parametrize("name", RUNAWAYS)

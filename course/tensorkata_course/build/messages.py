@@ -31,6 +31,8 @@ def templates() -> dict[str, Catalog]:
     found: dict[str, Catalog] = defaultdict(lambda: Catalog(creation_date=DATE))
     for path in sorted(PACKAGE.rglob("*.py"), key=Path.as_posix):
         top, *below = path.relative_to(PACKAGE).parts
+        if top == "lessons" and path.name != "probes.py":
+            continue
         for _line, message, comments, _context in extract_from_file(
             "python", path, {"_": None, "ngettext": (1, 2)}, comment_tags=["Translators:"]
         ):
