@@ -2,8 +2,8 @@
 
 import re
 import unicodedata
-from datetime import UTC, datetime, tzinfo
-from functools import cache
+from datetime import UTC, datetime, timedelta, tzinfo
+from functools import cache, lru_cache
 
 from babel.dates import get_day_names, get_month_names
 from dateutil import parser, tz
@@ -12,6 +12,13 @@ from tensorkata_course.errors import UserError
 from tensorkata_course.language import COMPLETE_LANGUAGES
 
 EXAMPLE = "2027-01-15 23:59"
+# Hours ahead of UTC. CST, IST and BST each name several zones, and are known only in a class whose zone uses them.
+ABBREVIATIONS = {
+    **{"JST": 9, "KST": 9, "HKT": 8, "SGT": 8, "MSK": 3, "SAST": 2, "AEST": 10, "AEDT": 11, "NZST": 12, "NZDT": 13},
+    **{"WET": 0, "WEST": 1, "CET": 1, "CEST": 2, "EET": 2, "EEST": 3},
+    **{"EST": -5, "EDT": -4, "CDT": -5, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7},
+}
+SHORT_YEAR = re.compile(r"(?<![\d:])\d\d?([./-])\d\d?\1\d\d?(?![\d:])")
 
 
 def find_zone(name: str) -> tzinfo:
@@ -27,21 +34,61 @@ def to_utc(moment: datetime, zone: tzinfo | None) -> datetime:
     return (moment if moment.tzinfo else moment.replace(tzinfo=zone)).astimezone(UTC).replace(tzinfo=None)
 
 
+def on_the_clock(moment: datetime, zone: tzinfo | None) -> datetime:
+    """What the clocks of `zone` showed."""
+    return moment.replace(tzinfo=UTC).astimezone(zone or UTC).replace(tzinfo=None)
+
+
+def days_later(moment: datetime, days: int, zone: tzinfo | None) -> datetime:
+    """The same time of day, even if the clocks change in between."""
+    return to_utc(on_the_clock(moment, zone) + timedelta(days=days), zone or UTC) if days else moment
+
+
 def show_time(moment: datetime, zone: tzinfo | None) -> str:
     return f"{moment.replace(tzinfo=UTC).astimezone(zone or UTC):%Y-%m-%d %H:%M %Z}"
 
 
 def read_time(text: str, zone: tzinfo | None) -> datetime:
-    """A date alone means the end of that day."""
-    if re.search(r"(UTC|GMT) ?[+-]", text):
-        text = re.sub("(UTC|GMT) ?", "", text)  # dateutil would turn the sign round, as POSIX does
-    plain = _in_english(text)
+    moment = read_clock(text, zone)
+    if moment.tzinfo is None and zone is None:
+        raise UserError(f"{text!r} needs a time zone. Give the class one: `teach init --timezone Asia/Tokyo`.")
+    return to_utc(moment, zone)
+
+
+def read_clock(text: str, zone: tzinfo | None) -> datetime:
+    """As it is written, with a zone only if it names one. A date alone means the end of that day."""
+    moment, abbreviation = _parse(text)
+    if not abbreviation:
+        return moment
+    if zone and (local := moment.replace(tzinfo=zone)).tzname() == abbreviation:
+        return local
+    if abbreviation not in ABBREVIATIONS:
+        raise UserError(f"{text!r}: it is not clear which zone {abbreviation} is. Write it as {EXAMPLE} +09:00.")
+    return moment.replace(tzinfo=tz.tzoffset(abbreviation, timedelta(hours=ABBREVIATIONS[abbreviation])))
+
+
+@lru_cache(maxsize=1024)
+def _parse(text: str) -> tuple[datetime, str]:
+    """The time, and the abbreviation of its zone if that is all it has."""
+    # After "UTC", dateutil would turn the sign round, as POSIX does.
+    plain = _in_english(re.sub(r"(UTC|GMT) ?(?=[+-])", "", text))
+    abbreviations = []
+
+    def named_zone(name: str | None, offset: int | None) -> tzinfo | None:
+        if name and offset is None:
+            abbreviations.append(name)
+        return None if offset is None else tz.tzoffset(name, offset)
+
+    if re.match(r"\d{4}", plain):
+        orders = [{}]
+    else:
+        orders = [{"dayfirst": True}, {"dayfirst": bool(re.match(r"\d\d?\.\d", plain))}]
+        orders += [{"yearfirst": True}] if SHORT_YEAR.search(plain) else []
     try:
-        day_first = not re.match(r"\d{4}", plain)
         readings = {
-            parser.parse(plain, default=default, dayfirst=order, tzinfos=_named_zone)
+            parser.parse(plain, default=default, tzinfos=named_zone, **order)
             for default in (datetime(2000, 1, 1, 0), datetime(2004, 3, 2, 1))
-            for order in (day_first, day_first and bool(re.match(r"\d\d?\.\d", plain)))
+            for order in orders
         }
     except (ValueError, OverflowError) as error:
         raise UserError(f"{text!r} is not a date. Write it as {EXAMPLE}.") from error
@@ -49,17 +96,9 @@ def read_time(text: str, zone: tzinfo | None) -> datetime:
     if len({reading.date() for reading in readings}) > 1:
         raise UserError(f"{text!r} could mean more than one day. Write it as {EXAMPLE}.")
     moment = min(readings) if len(readings) == 1 else min(readings).replace(hour=23, minute=59)
-    if moment.tzinfo is None and zone is None:
-        raise UserError(f"{text!r} needs a time zone. Give the class one: `teach init --timezone Asia/Tokyo`.")
     if not 1970 <= moment.year < 3000:
         raise UserError(f"{text!r} has an unlikely year. Write it as {EXAMPLE}.")
-    return to_utc(moment, zone)
-
-
-def _named_zone(name: str | None, offset: int | None) -> tzinfo | None:
-    if name and offset is None:
-        raise ValueError("an abbreviation such as CST names several zones")
-    return None if offset is None else tz.tzoffset(name, offset)
+    return moment, abbreviations[0] if abbreviations else ""
 
 
 def _in_english(text: str) -> str:

@@ -1,170 +1,150 @@
-"""Unpack what an LMS hands out, a zip or a folder, and read what its names say."""
+"""Unpack what an LMS hands out, a zip or a folder. A name in it is only ever read, and never used as a path."""
 
 import re
-import shutil
 import zipfile
 import zlib
 from collections.abc import Iterator
-from dataclasses import dataclass
-from datetime import UTC, datetime, tzinfo
-from itertools import count
+from dataclasses import replace
+from datetime import UTC, datetime
+from io import BytesIO
 from pathlib import Path, PurePosixPath
 
 from tensorkata_course.errors import UserError
 from tensorkata_course.notebook.read import MAX_NOTEBOOK_MB
-from tensorkata_course.teach.dates import to_utc
-from tensorkata_course.teach.submissions import NOTEBOOK_NAME, is_litter, read_timestamp
-from tensorkata_course.teach.tables import decoding_error
+from tensorkata_course.teach.evidence.record import Upload, file_id
+from tensorkata_course.teach.lms import blackboard
+from tensorkata_course.teach.submissions import NOTEBOOK_NAME, SECRET, TIMESTAMP, is_litter, timestamp_in
 
 MAX_FILES = 50_000
 MAX_UNPACKED_MB = 4000
-MOODLE = re.compile(r"(?P<name>.*?)_(?P<number>\d+)_assignsubmission_[a-z]+")
-CANVAS = re.compile(
-    r"(?P<name>[^\W_]*?(?:_[^\W\d_]+)*?)(?P<late>_LATE|_late)?_(?P<number>\d+)_(?:(?P<upload>[1-9]\d*)_|text|link)"
-)
-ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, OSError)
+MAX_NOTEBOOKS_IN_OWN_ZIP = 200
+ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, OSError, NotImplementedError)
+NAME_IS_UTF8 = 0x800
+NOT_A_NOTEBOOK, TOO_LARGE = "not a notebook", f"larger than {MAX_NOTEBOOK_MB} MB"
 
 
-@dataclass(frozen=True)
-class Upload:
-    """One file. Its `name` in the download is only ever read: `content` is a path of our own choosing.
-
-    A file that is no usable notebook has a `problem` instead. `stamped` says that its time is from a timestamp.txt.
-    """
-
-    name: PurePosixPath
-    time: datetime
-    content: Path | None = None
-    problem: str = ""
-    stamped: bool = False
-
-
-@dataclass(frozen=True)
-class Sender:
-    """Whose file it is, by its name. `lms` is "moodle", "canvas" or, for any other naming, empty."""
-
-    lms: str
-    name: str
-    number: str = ""
-
-
-def sender_of(upload: Upload) -> Sender | None:
-    for part in upload.name.parts:
-        if match := MOODLE.match(part):
-            return Sender("moodle", match["name"], match["number"])
-    match = _canvas(upload)
-    return Sender("canvas", match["name"], match["number"]) if match else None
-
-
-def _canvas(upload: Upload) -> re.Match[str] | None:
-    return next(filter(None, map(CANVAS.match, upload.name.parts)), None)
-
-
-def canvas_facts(upload: Upload) -> tuple[bool, int]:
-    """Whether Canvas marked it late, and the upload's number, which grows with time."""
-    match = _canvas(upload)
-    return (bool(match["late"]), int(match["upload"] or 0)) if match else (False, 0)
-
-
-def feedback_name(upload: Upload, sender: Sender, lesson: str) -> str:
-    """Moodle and Canvas match an uploaded feedback file by the prefix that the download had."""
-    if sender.lms == "moodle":
-        return f"{re.sub(r'[_:]', ' ', sender.name)}_{sender.number}_assignsubmission_file_{lesson}.html"
-    match = _canvas(upload)
-    return f"{match[0]}{lesson}.html" if match and sender.lms == "canvas" else ""
-
-
-def unpack(path: Path, scratch: Path, zone: tzinfo | None, encoding: str) -> list[Upload]:
-    unpacker = _Unpacker(path, scratch, zone)
+def unpack(path: Path, scratch: Path, encoding: str) -> list[Upload]:
+    """Each one's content is left in `scratch`, under the name `file`."""
+    unpacker = _Unpacker(path, scratch, encoding)
     if path.is_dir():
-        return list(unpacker.folder())
-    if NOTEBOOK_NAME.search(path.name):
-        return list(unpacker.file(path, PurePosixPath(path.name)))
-    with path.open("rb") as file:
-        try:
-            archive = zipfile.ZipFile(file, metadata_encoding=encoding)
-        except UnicodeError as error:
-            raise decoding_error(f"A file name in {path}", encoding) from error
-        except ZIP_ERRORS as error:
-            raise UserError(f"{path} is not a zip file, or its download was cut short.") from error
-        return list(unpacker.archive(archive))
+        uploads = list(unpacker.folder())
+    elif path.suffix.lower() in (".ipynb", ".pdf") or NOTEBOOK_NAME.search(path.name):
+        uploads = list(unpacker.file(path, PurePosixPath(path.name)))
+    else:
+        uploads = list(unpacker.download())
+    return _with_receipts(sorted(uploads, key=lambda upload: upload.name), scratch)
+
+
+def _with_receipts(uploads: list[Upload], scratch: Path) -> list[Upload]:
+    times = {}
+    for upload in uploads:
+        if upload.file and blackboard.is_receipt(name := PurePosixPath(upload.name)):
+            text = (scratch / upload.file).read_text("utf-8", "replace")
+            times[blackboard.attempt_of(name)] = blackboard.receipt_time(name, text)
+    return [
+        replace(upload, stamp=times.get(blackboard.attempt_of(PurePosixPath(upload.name)), upload.stamp))
+        for upload in uploads
+    ]
 
 
 class _Unpacker:
-    def __init__(self, path: Path, scratch: Path, zone: tzinfo | None) -> None:
-        self._path, self._zone = path, zone
-        self._places = (scratch / str(number) for number in count())
+    def __init__(self, path: Path, scratch: Path, encoding: str) -> None:
+        self._path, self._scratch, self._encoding = path, scratch, encoding
         self._files = self._bytes = 0
 
-    def _count(self, files: int, size: int) -> None:
-        self._files, self._bytes = self._files + files, self._bytes + size
+    def _count(self, files: int, sizes: list[int]) -> None:
+        self._files += files
+        self._bytes += sum(size for size in sizes if size <= MAX_NOTEBOOK_MB * 1_000_000)
         if self._files > MAX_FILES or self._bytes > MAX_UNPACKED_MB * 1_000_000:
             raise UserError(f"{self._path} holds more than {MAX_FILES} files or {MAX_UNPACKED_MB} MB. Split it.")
 
     def folder(self) -> Iterator[Upload]:
         for path in self._path.rglob("*"):
-            self._count(1, 0)
+            self._count(1, [])
             name = PurePosixPath(path.relative_to(self._path).as_posix())
-            if path.is_file() and not is_litter(name):
+            if path.is_file() and not is_litter(name) and path.name not in (TIMESTAMP, SECRET):
                 yield from self.file(path, name)
 
     def file(self, path: Path, name: PurePosixPath) -> Iterator[Upload]:
         status = path.stat()
-        time = datetime.fromtimestamp(status.st_mtime, UTC).replace(tzinfo=None, microsecond=0)
-        if problem := "a link, not a file" if path.is_symlink() else _problem(name, status.st_size):
-            yield Upload(name, time, problem=problem)
-            return
-        try:
-            stamp = read_timestamp(path.parent)
-        except UserError:
-            stamp = None
-        yield from self._opened(Upload(name, stamp or time, path, stamped=stamp is not None))
+        self._count(0, [status.st_size])
+        modified = datetime.fromtimestamp(int(status.st_mtime), UTC).isoformat()
+        upload = Upload(str(name), modified=modified, stamp=timestamp_in(path.parent))
+        if path.is_symlink():
+            yield replace(upload, problem="a link, not a file")
+        elif status.st_size > MAX_NOTEBOOK_MB * 1_000_000:
+            yield replace(upload, problem=TOO_LARGE)
+        else:
+            yield from self._opened(upload, path.read_bytes())
 
-    def archive(self, archive: zipfile.ZipFile, outer: Upload | None = None) -> Iterator[Upload]:
-        entries = [(PurePosixPath(entry.filename.replace("\\", "/")), entry) for entry in archive.infolist()]
-        if outer is None:
-            self._count(len(entries), 0)
-        entries = [(name, entry) for name, entry in entries if not entry.is_dir() and not is_litter(name)]
-        if outer is not None:  # of a student's own zip, which may hold anything, only a few notebooks
-            entries = [(outer.name / name.name, entry) for name, entry in entries if NOTEBOOK_NAME.search(name.name)][
-                :10
-            ]
-        self._count(0, sum(entry.file_size for name, entry in entries if not _problem(name, entry.file_size)))
-        for name, entry in entries:
-            time = outer.time if outer else self._time(entry)
-            if problem := _problem(name, entry.file_size):
-                yield Upload(name, time, problem=problem)
-                continue
-            place = next(self._places)
+    def download(self) -> Iterator[Upload]:
+        with self._path.open("rb") as file:
             try:
-                # It yields no more than the size that the entry declares.
-                with archive.open(entry) as packed, place.open("wb") as unpacked:
-                    shutil.copyfileobj(packed, unpacked)
-            except ZIP_ERRORS:
-                yield Upload(name, time, problem="damaged or encrypted in the zip")
-            else:
-                yield from self._opened(Upload(name, time, place))
+                archive = zipfile.ZipFile(file, metadata_encoding=self._encoding)
+            except UnicodeError as error:
+                raise UserError(
+                    f"A file name in {self._path} is not {self._encoding} text. Name the encoding with --zip-encoding, "
+                    "such as cp932 (Japanese Windows) or cp866 (Russian Windows)."
+                ) from error
+            except ZIP_ERRORS as error:
+                raise UserError(f"{self._path} is not a zip file, or its download was cut short.") from error
+            self._count(len(archive.infolist()), [entry.file_size for entry in archive.infolist()])
+            for entry in archive.infolist():
+                name = PurePosixPath(entry.filename.replace("\\", "/"))
+                if not entry.is_dir() and name.name and not is_litter(name):
+                    yield from self._extracted(archive, entry, Upload(str(name), modified=_date(entry)))
 
-    def _opened(self, upload: Upload) -> Iterator[Upload]:
-        """The file itself, or the notebooks in a zip that a student handed in."""
-        if upload.content is None or upload.name.suffix.lower() != ".zip":
-            yield upload
+    def _extracted(self, archive: zipfile.ZipFile, entry: zipfile.ZipInfo, upload: Upload) -> Iterator[Upload]:
+        if entry.file_size > MAX_NOTEBOOK_MB * 1_000_000:
+            yield replace(upload, problem=TOO_LARGE)
             return
         try:
-            with zipfile.ZipFile(upload.content) as archive:
-                inside = list(self.archive(archive, upload))
-        except (*ZIP_ERRORS, UnicodeError):
-            inside = []
-        yield from inside or [Upload(upload.name, upload.time, problem="a zip with no notebook that can be read")]
+            with archive.open(entry) as packed:
+                content = packed.read(entry.file_size + 1)
+        except ZIP_ERRORS:
+            yield replace(upload, problem="damaged or encrypted in the zip")
+        else:
+            yield from self._opened(upload, content)
 
-    def _time(self, entry: zipfile.ZipInfo) -> datetime:
+    def _opened(self, upload: Upload, content: bytes) -> Iterator[Upload]:
+        """The file itself, and if it is a student's zip, the notebooks in it."""
+        upload = replace(upload, file=file_id(upload.name, content))
+        (self._scratch / upload.file).write_bytes(content)
+        if NOTEBOOK_NAME.search(upload.name):
+            yield upload
+        elif not upload.name.lower().endswith(".zip"):
+            yield replace(upload, problem=NOT_A_NOTEBOOK)
+        else:
+            yield from self._own_zip(upload, content)
+
+    def _own_zip(self, upload: Upload, content: bytes) -> Iterator[Upload]:
         try:
-            return to_utc(datetime(*entry.date_time), self._zone)
-        except ValueError:
-            return datetime(1980, 1, 1)
+            archive = zipfile.ZipFile(BytesIO(content))
+        except (*ZIP_ERRORS, UnicodeError):
+            yield replace(upload, problem="a damaged zip")
+            return
+        named = ((self._own_name(entry), entry) for entry in archive.infolist())
+        notebooks = [(name, entry) for name, entry in named if NOTEBOOK_NAME.search(name.name) and not is_litter(name)]
+        if len(notebooks) > MAX_NOTEBOOKS_IN_OWN_ZIP:
+            yield replace(upload, problem=f"a zip of more than {MAX_NOTEBOOKS_IN_OWN_ZIP} notebooks")
+            return
+        yield replace(upload, problem=NOT_A_NOTEBOOK)
+        self._count(len(notebooks), [entry.file_size for _name, entry in notebooks])
+        for name, entry in notebooks:
+            yield from self._extracted(archive, entry, replace(upload, name=f"{upload.name}/{name}", file=""))
+
+    def _own_name(self, entry: zipfile.ZipInfo) -> PurePosixPath:
+        """Each student's computer has its own encoding, so a name may be garbled. It must not hide the notebook."""
+        name = entry.filename
+        if not entry.flag_bits & NAME_IS_UTF8:
+            name = name.encode("cp437", "replace").decode(self._encoding, "replace")
+        # In cp932, a letter's second byte can be that of the backslash.
+        return PurePosixPath(re.sub(r"\\(?!\.ipynb$)", "/", name).lstrip("/"))
 
 
-def _problem(name: PurePosixPath, size: int) -> str:
-    if not (NOTEBOOK_NAME.search(name.name) or name.suffix.lower() == ".zip"):
-        return "not a notebook"
-    return f"larger than {MAX_NOTEBOOK_MB} MB" if size > MAX_NOTEBOOK_MB * 1_000_000 else ""
+def _date(entry: zipfile.ZipInfo) -> str:
+    """Empty where the zip has none: 1980 is the earliest that it can hold, and what programs put for "unknown"."""
+    try:
+        return datetime(*entry.date_time).isoformat() if entry.date_time[0] > 1980 else ""
+    except ValueError:
+        return ""

@@ -18,13 +18,18 @@ from tensorkata_course.sources.folder import FolderLesson
 from tensorkata_course.teach.dates import find_zone
 from tensorkata_course.workspace.state import STATE_FOLDER
 
-CLASS_FORMAT = 1
+CLASS_FORMAT = 2
 SETTINGS = Path(STATE_FOLDER, "class.json")
 
 
 @dataclass
 class ClassFolder:
-    """`late_penalty` is the per cent of a lesson's points that each started day costs."""
+    """A class's settings, and where its files lie.
+
+    late_penalty    the per cent of a lesson's points that each started day costs
+    has_roster      whether format 1 had been given one. Later rosters are in the record.
+    keeps_evidence  false in format 1, until `migration` has run
+    """
 
     root: Path
     seed: str
@@ -33,6 +38,7 @@ class ClassFolder:
     late_penalty: float = 0
     has_roster: bool = False
     lessons: list[str] = field(default_factory=list)
+    keeps_evidence: bool = False
 
     @classmethod
     def open(cls, root: Path) -> "ClassFolder":
@@ -79,12 +85,13 @@ class ClassFolder:
         return self.root / step / lesson / f"{lesson}.ipynb"
 
     def work(self, step: str, student: str, lesson: str) -> Path:
-        """`step` is "submitted", "attempts", "autograded" or "feedback"."""
+        """`step` is "submitted", "autograded" or "feedback"."""
         return self.root / step / student / lesson
 
-    def submitters(self, lesson: str) -> list[str]:
+    def submitters(self, lesson: str = "") -> list[str]:
+        """Who has a folder in submitted/ for this lesson, or for any."""
         folders = (self.root / "submitted").glob("*/")
-        return sorted(folder.name for folder in folders if (folder / lesson).is_dir())
+        return sorted(folder.name for folder in folders if (folder / lesson).is_dir() and folder.name[0] != ".")
 
 
 def write_record(path: Path, fields: dict[str, Any]) -> None:
@@ -92,7 +99,7 @@ def write_record(path: Path, fields: dict[str, Any]) -> None:
 
 
 def read_record(path: Path) -> dict[str, Any]:
-    """Empty if it is missing or damaged. Whatever `collect` and `grade` wrote can be made again."""
+    """Empty if it is missing or damaged."""
     return read_versioned(path, CLASS_FORMAT)
 
 

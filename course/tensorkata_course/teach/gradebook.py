@@ -11,7 +11,9 @@ from pathlib import Path
 from uuid import uuid4
 
 from tensorkata_course.errors import UserError
-from tensorkata_course.teach.roster import Roster, Student
+from tensorkata_course.teach.evidence.record import Marks
+from tensorkata_course.teach.listings import NO_TAGS
+from tensorkata_course.teach.roster import Student
 
 FILE_NAME = "gradebook.db"
 # The Alembic revision of nbgrader 0.9's tables, which the SQL here is written for.
@@ -19,8 +21,7 @@ SCHEMA_VERSION = "e43177bfe90b"
 NO_RESPONSE = "No response."
 # SQLAlchemy keeps an interval in SQLite as the time that long after this one.
 EPOCH = datetime(1970, 1, 1)
-# Formgrader puts names into its pages as they are.
-NO_TAGS = str.maketrans("<>", "‹›")
+SUBMISSION_OF = "SELECT assignment_id FROM submitted_notebook WHERE id = ?"
 
 
 @dataclass(frozen=True)
@@ -38,18 +39,31 @@ class Grade:
 
 @dataclass
 class GradebookEntry:
-    """`grades` are by grade id, and `comments` are the instructor's own, by answer."""
+    """`grades` are by grade id, and `comments` are the instructor's own, by answer. `file` is what was scored."""
 
     id: str
     timestamp: datetime | None
     extension: timedelta
     penalty: float
+    file: str
     grades: dict[str, Grade] = field(default_factory=dict)
     comments: dict[str, str] = field(default_factory=dict)
 
     @property
     def earned(self) -> float:
         return sum(grade.score or 0 for grade in self.grades.values())
+
+    @property
+    def is_scored(self) -> bool:
+        """Stock nbgrader leaves empty rows behind when it fails."""
+        return all(grade.score is not None for name, grade in self.grades.items() if name.endswith("-check"))
+
+    def marks(self, name: str) -> Marks | None:
+        """What a person has given, if anything. `name` is the file's."""
+        scores = {cell: grade.manual for cell, grade in self.grades.items() if grade.manual is not None}
+        extra = {cell: grade.extra for cell, grade in self.grades.items() if grade.extra}
+        to_review = [cell for cell in scores if self.grades[cell].needs_a_look]
+        return Marks(self.file, name, scores, extra, to_review, self.comments) if scores or extra or self.comments else None
 
 
 @dataclass(frozen=True)
@@ -72,6 +86,7 @@ class Gradebook:
     def __init__(self, connection: sqlite3.Connection) -> None:
         self._db = connection
         self._db.execute("CREATE TABLE IF NOT EXISTS tensorkata_student (id TEXT PRIMARY KEY, details TEXT NOT NULL)")
+        self._db.execute("CREATE TABLE IF NOT EXISTS tensorkata_scored (id TEXT PRIMARY KEY, file TEXT NOT NULL)")
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
@@ -79,26 +94,38 @@ class Gradebook:
         with self._db:
             yield
 
-    def roster(self) -> Roster:
-        rows = self._db.execute(
+    def students(self) -> tuple[set[str], list[Student]]:
+        """Every id, and the students whom something other than `save_students` has added or changed."""
+        ids, foreign = set(), []
+        for student, *names, stored in self._db.execute(
             "SELECT id, first_name, last_name, email, lms_user_id, details"
             " FROM student LEFT JOIN tensorkata_student USING (id) ORDER BY id"
-        )
-        return Roster(
-            Student(student, first or "", last or "", email or "", lms_id or "", **json.loads(details or "{}"))
-            for student, first, last, email, lms_id, details in rows
-        )
+        ):
+            ids.add(student)
+            details = json.loads(stored or "{}")  # format 1 kept the rest of a student here
+            if details.pop("saved", None) != names:
+                first, last, email, lms_id = ((text or "").translate(NO_TAGS) for text in names)
+                foreign.append(Student(student, first, last, email, lms_id, **details))
+        return ids, foreign
 
     def save_students(self, students: Iterable[Student]) -> None:
         with self.transaction():
             for student in students:
-                names = [text.translate(NO_TAGS) or None for text in (student.first, student.last, student.email)]
+                names = [text or None for text in (student.first, student.last, student.email, student.lms_id)]
                 self._db.execute(
                     "REPLACE INTO student (id, first_name, last_name, email, lms_user_id) VALUES (?, ?, ?, ?, ?)",
-                    (student.id, *names, student.lms_id or None),
+                    (student.id, *names),
                 )
-                details = {name: getattr(student, name) for name in ("login", "number", "section", "participants")}
-                self._db.execute("REPLACE INTO tensorkata_student VALUES (?, ?)", (student.id, json.dumps(details)))
+                self._db.execute(
+                    "REPLACE INTO tensorkata_student VALUES (?, ?)", (student.id, json.dumps({"saved": names}))
+                )
+
+    def remove_students(self, students: set[str]) -> None:
+        """Those of them who have no submission."""
+        with self.transaction():
+            for student in students - {one for (one,) in self._db.execute("SELECT student_id FROM submitted_assignment")}:
+                self._db.execute("DELETE FROM student WHERE id = ?", (student,))
+                self._db.execute("DELETE FROM tensorkata_student WHERE id = ?", (student,))
 
     def find_assignment(self, lesson: str) -> Assignment | None:
         found = self._db.execute(
@@ -146,36 +173,36 @@ class Gradebook:
         ):
             comments[owner][name] = text
         rows = self._db.execute(
-            "SELECT student_id, n.id, timestamp, extension, late_submission_penalty"
-            " FROM submitted_notebook n JOIN submitted_assignment a ON a.id = n.assignment_id WHERE notebook_id = ?",
+            "SELECT student_id, n.id, timestamp, extension, late_submission_penalty, file"
+            " FROM submitted_notebook n JOIN submitted_assignment a ON a.id = n.assignment_id"
+            " LEFT JOIN tensorkata_scored s ON s.id = n.id WHERE notebook_id = ?",
             (assignment.notebook,),
         )
         return {
             student: GradebookEntry(
-                row, _time(at), (_time(more) or EPOCH) - EPOCH, penalty or 0, grades[row], comments[row]
+                row, _time(at), (_time(more) or EPOCH) - EPOCH, penalty or 0, file or "", grades[row], comments[row]
             )
-            for student, row, at, more, penalty in rows
+            for student, row, at, more, penalty, file in rows
         }
 
     def save_scores(
         self,
         assignment: Assignment,
         student: str,
-        timestamp: datetime | None,
+        file: str,
         scores: Mapping[str, float | None],
         unanswered: set[str],
         changed: set[str],
-    ) -> None:
+    ) -> str:
         """Within a transaction. Manual scores and comments stay; one whose answer has `changed` is marked for review.
 
-        `scores` and `changed` are by grade id. A score of None is for a person to give.
+        `scores` and `changed` are by grade id. A score of None is for a person to give. Returns the entry's id.
         """
-        self._db.execute("INSERT OR IGNORE INTO student (id) VALUES (?)", (student,))
         # No RETURNING, which SQLite has only since 3.35.
         self._db.execute(
-            "INSERT INTO submitted_assignment (id, assignment_id, student_id, timestamp) VALUES (?, ?, ?, ?)"
-            " ON CONFLICT (assignment_id, student_id) DO UPDATE SET timestamp = excluded.timestamp",
-            (uuid4().hex, assignment.id, student, _stored(timestamp)),
+            "INSERT INTO submitted_assignment (id, assignment_id, student_id) VALUES (?, ?, ?)"
+            " ON CONFLICT (assignment_id, student_id) DO NOTHING",
+            (uuid4().hex, assignment.id, student),
         )
         (submitted,) = self._db.execute(
             "SELECT id FROM submitted_assignment WHERE assignment_id = ? AND student_id = ?", (assignment.id, student)
@@ -206,18 +233,47 @@ class Gradebook:
                 for name, cell in assignment.answer_cells.items()
             ],
         )
+        self.set_scored_file(notebook, file)
+        return str(notebook)
 
-    def set_penalty(self, submission: GradebookEntry, penalty: float) -> None:
-        submission.penalty = penalty
-        self._db.execute(
-            "UPDATE submitted_notebook SET late_submission_penalty = ? WHERE id = ?", (penalty or None, submission.id)
+    def set_scored_file(self, entry: str, file: str) -> None:
+        self._db.execute("REPLACE INTO tensorkata_scored VALUES (?, ?)", (entry, file))
+
+    def restore_marks(self, assignment: Assignment, entry: str, marks: Marks) -> None:
+        for name, cell in assignment.graded_cells.items():
+            if name in marks.scores or name in marks.extra:
+                self._db.execute(
+                    "UPDATE grade SET manual_score = ?, extra_credit = ?, needs_manual_grade = ?"
+                    " WHERE notebook_id = ? AND cell_id = ?",
+                    (marks.scores.get(name), marks.extra.get(name), name in marks.to_review, entry, cell),
+                )
+        self._db.executemany(
+            "UPDATE comment SET manual_comment = ? WHERE notebook_id = ? AND cell_id = ?",
+            [(text, entry, assignment.answer_cells.get(name)) for name, text in marks.comments.items()],
         )
 
-    def set_extension(self, assignment: Assignment, student: str, extension: timedelta) -> None:
+    def set_lateness(self, entry: GradebookEntry, timestamp: datetime | None, extension: timedelta, penalty: float) -> None:
+        if (entry.timestamp, entry.extension, entry.penalty) == (timestamp, extension, penalty):
+            return
+        entry.timestamp, entry.extension, entry.penalty = timestamp, extension, penalty
+        self._db.execute("UPDATE submitted_notebook SET late_submission_penalty = ? WHERE id = ?", (penalty or None, entry.id))
         self._db.execute(
-            "UPDATE submitted_assignment SET extension = ? WHERE assignment_id = ? AND student_id = ?",
-            (_stored(EPOCH + extension) if extension else None, assignment.id, student),
+            f"UPDATE submitted_assignment SET timestamp = ?, extension = ? WHERE id = ({SUBMISSION_OF})",
+            (_stored(timestamp), _stored(EPOCH + extension) if extension else None, entry.id),
         )
+
+    def remove(self, assignment: Assignment, entry: GradebookEntry) -> None:
+        with self.transaction():
+            # By cell too, which is how these tables are indexed.
+            for table, cells in (("grade", assignment.graded_cells), ("comment", assignment.answer_cells)):
+                rows = [(cell, entry.id) for cell in cells.values()]
+                self._db.executemany(f"DELETE FROM {table} WHERE cell_id = ? AND notebook_id = ?", rows)
+            (submission,) = self._db.execute(SUBMISSION_OF, (entry.id,)).fetchone()
+            for table in ("submitted_notebook", "tensorkata_scored"):
+                self._db.execute(f"DELETE FROM {table} WHERE id = ?", (entry.id,))
+            # Unless the instructor has added a notebook of their own to the assignment.
+            if self._db.execute("SELECT count(*) FROM notebook WHERE assignment_id = ?", (assignment.id,)).fetchone() == (1,):
+                self._db.execute("DELETE FROM submitted_assignment WHERE id = ?", (submission,))
 
 
 @contextmanager

@@ -6,23 +6,24 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field, fields, replace
 from itertools import count
-from pathlib import Path
-from statistics import median_low
+from functools import cached_property
 
-from tensorkata_course.errors import UserError
-from tensorkata_course.teach.tables import Row, fold, read_table
+from tensorkata_course.teach.tables import fold
 
 MAX_ID_LENGTH = 60
-# Rows of a Canvas gradebook that are not students.
-NOT_STUDENTS = {"pointspossible", "studenttest", "teststudent"}
-# What stands alone under a list: a total, a date, a sentence.
-FOOTNOTE = re.compile(r"[:：]|\d \w|\w \d|(\S+ ){4}|^(total|sum|合計|計|итого|всего)\b", re.IGNORECASE)
 IDENTIFIERS = ("login", "number", "email", "lms_id")
+SUFFIX = re.compile(r", *(?:jr|sr|ii|iii|iv|ph\.?d|m\.d|esq)\b\.?(?= *(?:,|$))", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
 class Student:
-    """`id` names their folders. `lms_id` is Canvas's number for them; Moodle gives them one for each assignment."""
+    """`id` names their folders.
+
+    lms_id        Canvas's number for them
+    participants  Moodle's, of which they have one for each assignment
+    former        the `keys` that they no longer have, as "kind:value". Their earlier files bear those.
+    provisional   whether they are on no roster, and are known only from a file or a worksheet
+    """
 
     id: str
     first: str = ""
@@ -33,6 +34,9 @@ class Student:
     number: str = ""
     section: str = ""
     participants: list[str] = field(default_factory=list)
+    groups: list[str] = field(default_factory=list)
+    former: list[str] = field(default_factory=list)
+    provisional: bool = False
 
     @property
     def name(self) -> str:
@@ -48,13 +52,40 @@ class Student:
     def is_name_only(self) -> bool:
         return not any(getattr(self, kind) for kind in IDENTIFIERS)
 
+    @property
+    def is_anonymous(self) -> bool:
+        """Whether Moodle's number is all that this row has."""
+        return bool(self.participants) and self.is_name_only and not self.id and not self.name
+
+    @cached_property
     def keys(self) -> set[tuple[str, str]]:
         """(kind, value) for all that identifies them. A name stands in both orders."""
         keys = {(kind, getattr(self, kind).casefold()) for kind in ("id", *IDENTIFIERS)}
         keys |= {("participant", number) for number in self.participants}
-        words = self.name.split()
-        keys |= {("name", name_key("".join(words[at:] + words[:at]))) for at in range(len(words))}
+        keys |= {("group", name_key(group)) for group in self.groups}
+        for name in (self.name, SUFFIX.sub("", self.name)):
+            words = name.split()
+            keys |= {("name", name_key("".join(words[at:] + words[:at]))) for at in range(len(words))}
+        keys |= {(kind, value) for kind, _colon, value in (key.partition(":") for key in self.former)}
         return {(kind, value) for kind, value in keys if value}
+
+    def shares(self, other: "Student", *kinds: str) -> bool:
+        return any(kind in kinds for kind, _value in self.keys & other.keys)
+
+    def differs(self, other: "Student", *kinds: str) -> bool:
+        return any(getattr(self, kind) and getattr(other, kind) and not self.shares(other, kind) for kind in kinds)
+
+
+def words_of(text: str) -> list[str]:
+    """The `name_key` of each word."""
+    letters = unicodedata.normalize("NFKC", re.sub("['’]", "", text))
+    spaced = "".join(letter if unicodedata.category(letter)[0] in "LMN" else " " for letter in letters)
+    return [name_key(word) for word in spaced.split()]
+
+
+def is_alike(name: str, other: str) -> bool:
+    """Whether two names could be one person's: they share a word, or one is the other without its spaces."""
+    return bool(set(words_of(name)) & set(words_of(other))) or name_key(name) == name_key(other)
 
 
 def name_key(name: str) -> str:
@@ -75,15 +106,15 @@ class Roster:
             self.put(student)
 
     def put(self, student: Student) -> Student:
-        for key in self.students.get(student.id, student).keys():  # noqa: SIM118
+        for key in self.students.get(student.id, student).keys:
             self._index[key].discard(student.id)
         self.students[student.id] = student
-        for key in student.keys():  # noqa: SIM118
+        for key in student.keys:
             self._index[key].add(student.id)
         return student
 
     def having(self, kind: str, value: str) -> set[str]:
-        return set(self._index.get((kind, name_key(value) if kind == "name" else value.casefold()), ()))
+        return set(self._index.get((kind, name_key(value) if kind in ("name", "group") else value.casefold()), ()))
 
     def called(self, identifier: str) -> set[str]:
         """Those with this id, else with this login, number or address."""
@@ -96,12 +127,12 @@ class Roster:
             return found
         for kind in ("lms_id", "login", "number", "email"):
             found = self._compatible(self.having(kind, getattr(student, kind)), student, kind)
-            if kind == "email" and student.id and student.name:
+            if kind == "email" and student.name and (student.id or len(found) > 1):
                 found &= self.having("name", student.name)
             if found:
                 return found
         for number in student.participants:
-            if found := self.having("participant", number):
+            if found := self._compatible(self.having("participant", number), student, "participant"):
                 return found
         if student.id and (found := self.called(student.id)):
             return found
@@ -114,13 +145,31 @@ class Roster:
 
     def _compatible(self, found: set[str], student: Student, shared: str) -> set[str]:
         """Twins may share an address, and strangers a name: a stronger identifier that differs tells them apart."""
-        stronger = {"email": ("lms_id", "login", "number"), "name": IDENTIFIERS}.get(shared, ())
+        stronger = {"email": ("lms_id", "login", "number"), "name": IDENTIFIERS, "participant": ("email", "name")}
+        return {known for known in found if not self.students[known].differs(student, *stronger.get(shared, ()))}
 
-        def differs(known: Student) -> bool:
-            pairs = [(getattr(known, kind), getattr(student, kind)) for kind in stronger]
-            return any(ours and theirs and ours.casefold() != theirs.casefold() for ours, theirs in pairs)
+    def now(self, then: Student) -> set[str]:
+        """Who a student of an earlier roster is on this one, where ids may have changed."""
+        known = self.students.get(then.id)
+        if known and not then.provisional and not known.differs(then, "name", *IDENTIFIERS):
+            return {then.id}
+        if then.name or not then.is_name_only or then.participants:
+            return self.same_as(replace(then, id=""))
+        return self.called(then.id) or self.having("name", then.id)
 
-        return {known for known in found if not differs(self.students[known])}
+    def contradiction(self, row: Student) -> str:
+        """Why this row cannot be the student whose id or number it has. Empty if it can."""
+        holders = self.having("id", row.id and usable_id(row.id)) or self.having("number", row.number)
+        for known in map(self.students.__getitem__, sorted(holders)):
+            if not known.differs(row, "name", *IDENTIFIERS) or known.shares(row, "login", "lms_id"):
+                continue
+            others = self.having("email", row.email) | self.having("login", row.login)
+            others = others or (self.having("name", row.name) if known.differs(row, "name") else set())
+            is_stranger = known.differs(row, "name") and not known.shares(row, "email")
+            is_stranger &= known.differs(row, "email", "login", "lms_id") or not is_alike(known.name, row.name)
+            if is_stranger or (others and known.id not in others):
+                return f"{row.id or row.number!r} belongs to {known.name or known.email}, not {row.name or row.email}"
+        return ""
 
     @staticmethod
     def _is_named_after_name(student: Student) -> bool:
@@ -141,7 +190,9 @@ class Roster:
         elif news.name:
             given |= {"first": news.first, "last": news.last}
         given |= {"id": known, "participants": sorted({*old.participants, *news.participants})}
-        return self.put(replace(old, **given))
+        new = replace(old, **given | {"provisional": old.provisional and news.provisional})
+        lost = [f"{kind}:{value}" for kind, value in old.keys - new.keys if kind != "group"]
+        return self.put(replace(new, former=sorted({*old.former, *lost})))
 
     def merge(self, newcomers: list[Student]) -> None:
         """Add and update; nobody is ever dropped."""
@@ -152,56 +203,8 @@ class Roster:
             found = before.same_as(student) - taken
             # Someone known by name alone cannot be told from a namesake in the new list.
             is_guess = len(listed.having("name", student.name)) > 1 and not any(
-                (before.students[known].keys() & student.keys()) - Student("", student.first, student.last).keys()
-                for known in found
+                before.students[known].shares(student, "id", "participant", *IDENTIFIERS) for known in found
             )
             taken.add(
                 (self.update(found.pop(), student) if len(found) == 1 and not is_guess else self.enrol(student)).id
             )
-
-
-def read_roster(path: Path, encoding: str) -> list[Student]:
-    students: list[Student] = []
-    first_seen: dict[tuple[str, str], tuple[Student, Row]] = {}
-    rows = read_table(path, encoding)
-    usual_width = median_low(sum(map(bool, row.values.values())) for row in rows) if rows else 0
-    for row in rows:
-        words = [value for value in row.values.values() if value]
-        is_remark = len(words) == 1 < usual_width and FOOTNOTE.search(words[0])
-        if is_remark or (student := student_in(row)) is None:
-            continue
-        kind = next((kind for kind in ("id", "lms_id", "login", "number", "email") if getattr(student, kind)), "name")
-        key = (kind, getattr(student, kind).casefold())
-        if kind == "name" and student.participants:
-            key = ("participant", student.participants[0])
-        earlier, earlier_row = first_seen.setdefault(key, (student, row))
-        if earlier_row is row:
-            students.append(student)
-        elif kind == "name" or name_key(earlier.name) != name_key(student.name):
-            other = earlier_row.place.rpartition(", ")[2]
-            raise UserError(f"{row.place}: {key[1]!r} is also in {other}. Give each student an id of their own.")
-    if not students:
-        raise UserError(f"{path} lists no students.")
-    return students
-
-
-def student_in(row: Row) -> Student | None:
-    """None for a row that is not a student. The id is empty unless the table gives one."""
-    given, lms_id, participants = row["id"], row["lms_id"], []
-    if "section" in row.values and row.values.keys() & {"login", "number"} and (given.isdigit() or not given):
-        given, lms_id = "", given  # a Canvas gradebook
-    elif match := re.fullmatch(r"(?:participant|участник|参加者|受講者) ?(\d+)", given, re.IGNORECASE):
-        given, participants = "", [match[1]]  # a Moodle grading worksheet
-    first, last = row["first"], row["last"]
-    if not last:
-        last, _comma, first = (part.strip() for part in (row["name"] or first).partition(","))
-    elif not first and row["name"] and fold(last) not in fold(row["name"]):
-        first = row["name"]  # "Name" beside "Surname"
-    if re.fullmatch(r"\d([.,]\d+)?E\+\d+", given or row["number"], re.IGNORECASE):
-        raise UserError(f"{row.place}: a spreadsheet has rounded the id to {given or row['number']}. Save ids as text.")
-    student = Student(
-        given, first, last, row["email"], lms_id, row["login"], row["number"], row["section"], participants
-    )
-    if fold(last + first) in NOT_STUDENTS or not student.keys():
-        return None
-    return student

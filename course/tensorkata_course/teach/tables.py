@@ -1,5 +1,6 @@
 """Read a table of students, as Moodle, Canvas, nbgrader or a spreadsheet saves it."""
 
+import codecs
 import csv
 import io
 import re
@@ -21,7 +22,8 @@ ROWS_ABOVE_HEADER = 30
 END = "\n\0"
 HEADINGS = {
     "id": "id, identifier, student id, user id, идентификатор, 学生ID",
-    "login": "username, login, login id, sis login id, ユーザ名, ユーザー名, ログインID, логин, имя пользователя",
+    "login": "username, login, login id, sis login id, ユーザ名, ユーザー名, ユーザID, ログインID, логин, "
+    "имя пользователя",
     "number": "id number, sis user id, student number, IDナンバー, 学籍番号, 学生番号, индивидуальный номер, ID-номер, "
     "номер зачётки, номер зачетки, табельный номер",
     "lms_id": "lms user id, canvas id, canvas user id",
@@ -32,6 +34,15 @@ HEADINGS = {
     "email": "email, email address, mail, メール, メールアドレス, Eメール, адрес электронной почты, электронная почта, "
     "эл. почта, почта",
     "section": "section, セクション, раздел",
+    "groups": "group, groups, team, グループ, группа, группы",
+    "role": "role, roles, ロール, роли",
+    "status": "status, ステータス, 提出, статус",
+    "due": "due date, 終了日時, последний срок сдачи",
+    "extension": "extension due date, 延長提出期限, срок продления",
+    "grade": "grade, 評点, оценка",
+    "maximum": "maximum grade, 最大評点, максимальная оценка",
+    "comments": "feedback comments, フィードバックコメント, отзыв в виде комментария",
+    "graded": "last modified (grade), 最終更新日時 (評定), последнее изменение (оценка)",
     "submitted": "last modified (submission), submitted, submitted at, timestamp, 最終更新日時 (提出), 提出日時, "
     "последнее изменение (ответ), время сдачи",
 }
@@ -40,49 +51,72 @@ IDENTIFYING = {"id", "login", "number", "lms_id", "last", "name", "email"}
 
 @dataclass(frozen=True)
 class Row:
-    """`values` has a key of HEADINGS for each column that the table has."""
+    """`values` has a key of HEADINGS for each column that the table has. `cells` are as they were written."""
 
     place: str
     values: dict[str, str]
+    cells: list[str]
 
     def __getitem__(self, column: str) -> str:
         return self.values.get(column, "")
 
 
+@dataclass(frozen=True)
+class Table:
+    """`header` and `columns`, which gives the place of each known heading, are those of its first sheet."""
+
+    header: list[str]
+    columns: dict[str, int]
+    rows: list[Row]
+
+
 def fold(text: str) -> str:
-    """Blind to case, width, spacing and punctuation."""
-    return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", text).casefold()))
+    """Blind to case, width, spacing and punctuation. Marks stay: Hindi and Thai write their vowels with them."""
+    letters = unicodedata.normalize("NFKC", text).casefold()
+    return "".join(letter for letter in letters if unicodedata.category(letter)[0] in "LMN")
 
 
 COLUMNS = {fold(heading): column for column, headings in HEADINGS.items() for heading in headings.split(",")}
 
 
-def read_table(path: Path, encoding: str) -> list[Row]:
+def read_table(path: Path, encoding: str) -> Table:
+    """Of a workbook, every sheet that lists students."""
     if path.stat().st_size > MAX_TABLE_MB * 1_000_000:
         raise _too_large(path)
     if path.suffix.lower() in (".xls", ".ods", ".numbers"):
         raise UserError(f"{path}: save it as .xlsx or CSV.")
-    grids = _sheets(path) if path.suffix.lower() == ".xlsx" else _splittings(path, encoding)
-    headers = [(grid, at) for grid in grids for at in range(min(len(grid), ROWS_ABOVE_HEADER))]
-    grid, at = max(headers, key=lambda header: len(_columns(header[0][header[1]])), default=([[]], 0))
-    columns = _columns(grid[at])
-    if not columns:
+    if path.suffix.lower() == ".xlsx":
+        sheets = _sheets(path)
+    else:
+        sheets = {"": max(_splittings(path, encoding), key=lambda grid: len(_header(grid)[1]))}
+    headers = {title: _header(grid) for title, grid in sheets.items()}
+    most = max((len(columns) for _at, columns in headers.values()), default=0)
+    if not most:
         raise UserError(f"{path}: no header row names the students. It needs a column such as ID, Name or Email.")
+    # A lone "Name" on a sheet of notes is no header, where another sheet has more.
+    listing = {title: header for title, header in headers.items() if len(header[1]) >= min(most, 2)}
     rows = []
-    for number, cells in enumerate(grid[at + 1 :], at + 2):
-        values = {column: _tidy(cells[index]) if index < len(cells) else "" for column, index in columns.items()}
-        if any(cell.endswith(END) for cell in cells):
-            raise UserError(f"{path}, row {number}: a quotation mark is never closed.")
-        if any(values.values()) and _columns(cells) != columns:
-            rows.append(Row(f"{path}, row {number}", values))
-    return rows
+    for title, (at, columns) in listing.items():
+        for number, cells in enumerate(sheets[title][at + 1 :], at + 2):
+            place = f"row {number} of {title!r}" if len(listing) > 1 else f"row {number}"
+            if any(cell.endswith(END) for cell in cells):
+                raise UserError(f"{path}, {place}: a quotation mark is never closed.")
+            values = {column: _tidy(cells[index]) if index < len(cells) else "" for column, index in columns.items()}
+            if any(values.values()) and _columns(cells) != columns:
+                rows.append(Row(place, values, cells))
+    title, (at, columns) = next(iter(listing.items()))
+    return Table(sheets[title][at], columns, rows)
 
 
-def decoding_error(what: object, encoding: str) -> UserError:
-    return UserError(
-        f"{what} is not {encoding} text. Name its encoding with --encoding, such as cp932 (Japanese Windows), "
-        "cp1251 (Russian Windows) or utf-16."
-    )
+def read_number(text: str) -> float | None:
+    """With a point or a comma before its fraction."""
+    return float(text.replace(",", ".")) if re.fullmatch(r" *\d+([.,]\d+)? *", text) else None
+
+
+def _header(grid: list[list[str]]) -> tuple[int, dict[str, int]]:
+    """The row that has the most known headings, and where they are."""
+    found = ((at, _columns(cells)) for at, cells in enumerate(grid[:ROWS_ABOVE_HEADER]))
+    return max(found, key=lambda header: len(header[1]), default=(0, {}))
 
 
 def _columns(cells: list[str]) -> dict[str, int]:
@@ -107,10 +141,16 @@ def _grid(path: Path, rows: Iterable[Iterable[Any]]) -> list[list[str]]:
 
 def _splittings(path: Path, encoding: str) -> list[list[list[str]]]:
     """The text under each separator. The one that shows the most known headings is the right one."""
+    content = path.read_bytes()
+    if content.startswith(codecs.BOM_UTF8) and not encoding.startswith("utf-8"):
+        raise UserError(f"{path} is UTF-8, not {encoding}. For the names in a zip, use --zip-encoding.")
     try:
-        text = path.read_bytes().decode(encoding).removeprefix("\ufeff")
+        text = content.decode(encoding).removeprefix("\ufeff")
     except UnicodeError as error:
-        raise decoding_error(path, encoding) from error
+        raise UserError(
+            f"{path} is not {encoding} text. Name its encoding with --encoding, such as cp932 (Japanese Windows), "
+            "cp1251 (Russian Windows) or utf-16."
+        ) from error
     try:
         return [
             _grid(path, csv.reader(io.StringIO(text + END, newline=""), delimiter=separator, skipinitialspace=True))
@@ -120,7 +160,7 @@ def _splittings(path: Path, encoding: str) -> list[list[list[str]]]:
         raise UserError(f"{path} is not a table: {error}") from error
 
 
-def _sheets(path: Path) -> list[list[list[str]]]:
+def _sheets(path: Path) -> dict[str, list[list[str]]]:
     import openpyxl
 
     try:
@@ -128,10 +168,10 @@ def _sheets(path: Path) -> list[list[list[str]]]:
             if sum(entry.file_size for entry in archive.infolist()) > 5 * MAX_TABLE_MB * 1_000_000:
                 raise _too_large(path)
         book = openpyxl.load_workbook(io.BytesIO(path.read_bytes()), read_only=True, data_only=True)
-        grids = []
+        grids = {}
         for sheet in book.worksheets:
             sheet.reset_dimensions()  # some programs declare a wrong size
-            grids.append(_grid(path, (map(_as_shown, row[:MAX_COLUMNS]) for row in sheet.iter_rows())))
+            grids[sheet.title] = _grid(path, (map(_as_shown, row[:MAX_COLUMNS]) for row in sheet.iter_rows()))
         return grids
     except UserError:
         raise

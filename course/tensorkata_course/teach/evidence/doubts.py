@@ -1,0 +1,157 @@
+"""What the record leaves open about a student's work, and the commands that settle it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import datetime, tzinfo
+
+from tensorkata_course.teach.dates import show_time
+from tensorkata_course.teach.evidence.attempts import Attempt
+from tensorkata_course.teach.evidence.cases import Case
+from tensorkata_course.teach.evidence.deadlines import Deadline
+from tensorkata_course.teach.evidence.owners import Line, Stray
+from tensorkata_course.teach.evidence.times import DAWN, DUSK, Span
+from tensorkata_course.teach.roster import Roster
+from tensorkata_course.teach.summary import counted
+
+UNKNOWN_TIME = "time"
+
+
+@dataclass(frozen=True)
+class Remedy:
+    """`options` follow `teach decide LESSON`. One in capitals is for the instructor to fill in."""
+
+    effect: str
+    options: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Doubt:
+    """If it `can_be_accepted`, `--accept` settles it, for as long as its `kind` and the student's files stay the same."""
+
+    kind: str
+    reason: str
+    remedies: tuple[Remedy, ...]
+    can_be_accepted: bool = False
+
+
+def acceptable(case: Case, kind: str, reason: str, effect: str, *others: Remedy) -> Doubt:
+    return Doubt(kind, reason, (Remedy(effect, (case.student.id, "--accept")), *others), can_be_accepted=True)
+
+
+def _reject(case: Case) -> Remedy:
+    return Remedy("count it as not handed in", (case.student.id, "--reject"))
+
+
+def by_hand(case: Case) -> Remedy:
+    return Remedy("give points by hand, before any late penalty", (case.student.id, "--score", "POINTS"))
+
+
+def unreadable(case: Case, attempt: Attempt) -> Doubt:
+    reason = f"{attempt.name} cannot be graded. {attempt.content.cause} Collect a notebook from them, or decide."
+    return Doubt("unreadable", reason, (by_hand(case), _reject(case)))
+
+
+def about_files(case: Case, roster: Roster) -> Iterator[Doubt]:
+    for stray in case.strays:
+        yield Doubt(f"stray {stray.sender.key}", stray_reason(stray, roster), stray_remedies(stray))
+    if case.attempt and case.choice.rivals:
+        notebooks = [one for one in (case.attempt, *case.choice.rivals) if one.content.cells or one is case.attempt]
+        remedies = (Remedy(f"grade {one.name}", (case.student.id, "--file", one.short_id)) for one in notebooks)
+        listed = "; ".join(f"{one.name} ({describe(one)})" for one in (case.attempt, *case.choice.rivals))
+        yield Doubt("which file", f"Nothing shows which of these counts: {listed}.", tuple(remedies))
+    yield from _about_worksheets(case)
+
+
+def _about_worksheets(case: Case) -> Iterator[Doubt]:
+    handed_in = [line for line in case.lines if line.row.submitted and line.row.status != "nothing"]
+    handed_in += [line for line in case.lines if line.row.status == "submitted" and not line.row.submitted]
+    if case.attempt is None:
+        if (sent := [line for line in handed_in if line.row.status != "draft"]) and not case.rejected and not case.strays:
+            reason = f"By {sent[-1].source} they handed in, but no file of theirs was collected."
+            yield Doubt("no file", reason, (_reject(case), by_hand(case)))
+        return
+    if not case.lines_on_it or any(one.entry.kind == "submitted" and not one.upload.time_of for one in case.attempt.sightings):
+        return
+    last_time = max(line.row.submitted for line in case.lines_on_it)
+    last = [line for line in case.lines_on_it if line.row.submitted == last_time]
+    sheets_of_submitted = {line.entry.number for line in last if line.row.status == "submitted"}
+    # Submitting a draft need not change its time, so only a draft in the same worksheet contradicts that.
+    drafts = [line for line in last if line.row.status == "draft" and sheets_of_submitted <= {line.entry.number}]
+    with_files = {one.entry.number for attempt in (*case.attempts, *case.rejected) for one in attempt.sightings}
+    is_newer = all(line.entry.refers_to not in with_files for line in last) and any(
+        line.entry.refers_to in with_files and line.row.submitted and line.row.status != "draft" for line in case.lines_on_it
+    )
+    if drafts:
+        reason = f"By {drafts[0].source}, {case.attempt.name} is a draft that was never submitted."
+        yield acceptable(case, "draft", reason, "grade it all the same", _reject(case))
+    elif all(line.row.status == "nothing" for line in case.lines):
+        reason = f"By {last[0].source} they handed in nothing, yet {case.attempt.name} is theirs."
+        yield acceptable(case, "not listed", reason, "grade it all the same", _reject(case))
+    elif is_newer:
+        reason = f"By {last[0].source} they handed in again, and that file was not collected. Download it, or decide."
+        yield acceptable(case, f"newer {last_time}", reason, f"grade {case.attempt.name}")
+
+
+def about_lateness(case: Case, zone: tzinfo | None) -> Iterator[Doubt]:
+    if len(case.days) == 1 or case.attempt is None or case.deadline is None:
+        return
+    student, time, deadline = case.student.id, case.attempt.time, case.deadline
+    extent = f"{case.days[0]} to {counted(case.days[-1], 'day')}" if time.latest < DUSK else "an unknown number of days"
+    reason = f"It is {extent} late. Handed in {show_span(time, zone)}. Due {show_span(deadline, zone)}."
+    remedies = [Remedy("count it as on time", (student, "--on-time"))]
+    if deadline.is_disputed:
+        remedies[:0] = [Remedy(f"go by the {one}'s due date, for everyone", ("--due-from", one)) for one in ("worksheet", "class")]
+    elif deadline.earliest != deadline.latest:
+        remedies[:0] = [
+            Remedy("make this their deadline", (student, "--deadline", _typed(moment, zone)))
+            for moment in (deadline.latest, deadline.earliest)
+            if moment < DUSK
+        ]
+    if time.needs_zone:
+        remedies.append(Remedy("name the LMS's time zone, for everyone", ("--timezone", "ZONE")))
+    if not time.is_exact:
+        remedies.append(Remedy("say when it was handed in", (student, "--time", "DATE")))
+    yield Doubt(UNKNOWN_TIME, reason, tuple(remedies))
+
+
+def _typed(moment: datetime, zone: tzinfo | None) -> str:
+    return show_time(moment, zone).rpartition(" ")[0] if zone else show_time(moment, zone)
+
+
+def stray_reason(stray: Stray, roster: Roster) -> str:
+    name, labels = stray.sightings[0].upload.name, [roster.students[known].label for known in stray.candidates]
+    if not stray.sender.name:
+        return f"{name} does not say whose it is."
+    return f"{name} could be from {' or '.join(labels)}{', or from someone else' * (len(labels) == 1)}." if labels else f"{name} fits nobody on the roster."
+
+
+def stray_remedies(stray: Stray) -> tuple[Remedy, ...]:
+    key = stray.sender.key
+    matches = (Remedy(f"it is {known}'s" if stray.candidates else "say whose it is", ("--match", f"{key}={known}")) for known in stray.candidates or ["STUDENT"])
+    return (*matches, Remedy("it is nobody's", ("--ignore", key)))
+
+
+def describe(attempt: Attempt) -> str:
+    content = attempt.content
+    if content.kind.startswith("work"):
+        return f"{counted(content.answers, 'exercise')} attempted"
+    return "nothing attempted" if content.kind == "blank" else content.cause[:1].lower() + content.cause[1:].rstrip(".")
+
+
+def show_span(span: Span | Deadline, zone: tzinfo | None) -> str:
+    earliest, latest = show_time(span.earliest, zone), show_time(span.latest, zone)
+    if span.earliest == span.latest:
+        when = earliest
+    elif span.earliest == DAWN:
+        when = "at an unknown time" if span.latest == DUSK else f"{latest} or earlier"
+    else:
+        when = f"{earliest} or later" if span.latest == DUSK else f"between {earliest} and {latest}"
+    verdict = {None: "", True: "; Canvas marks it LATE", False: "; Canvas does not mark it LATE"}[getattr(span, "late", None)]
+    return f"{when}, by {span.source}{verdict}"
+
+
+def show_line(line: Line) -> str:
+    row = line.row
+    facts = [row.status.replace("nothing", "nothing handed in"), row.submitted and row.submitted.replace("T", " ")[:16]]
+    facts += [f"{what} {time.replace('T', ' ')[:16]}" for what, time in (("due", row.due), ("extended to", row.extension)) if time]
+    return f"{line.source}: {', '.join(filter(None, facts)) or 'no time'}"
