@@ -39,13 +39,19 @@ class Grade:
 
 @dataclass
 class GradebookEntry:
-    """`grades` are by grade id, and `comments` are the instructor's own, by answer. `file` is what was scored."""
+    """`grades` are by grade id, and `comments` are the instructor's own, by answer.
+
+    file, key      the kept file that was scored, and the `lesson_key` that judged it
+    our_extension  the extension as we last wrote it. Any other was given in nbgrader.
+    """
 
     id: str
     timestamp: datetime | None
     extension: timedelta
     penalty: float
     file: str
+    key: str
+    our_extension: timedelta
     grades: dict[str, Grade] = field(default_factory=dict)
     comments: dict[str, str] = field(default_factory=dict)
 
@@ -58,12 +64,12 @@ class GradebookEntry:
         """Stock nbgrader leaves empty rows behind when it fails."""
         return all(grade.score is not None for name, grade in self.grades.items() if name.endswith("-check"))
 
-    def marks(self, name: str) -> Marks | None:
-        """What a person has given, if anything. `name` is the file's."""
+    def marks(self, student: str) -> Marks | None:
+        """What a person has given, if anything."""
         scores = {cell: grade.manual for cell, grade in self.grades.items() if grade.manual is not None}
         extra = {cell: grade.extra for cell, grade in self.grades.items() if grade.extra}
         to_review = [cell for cell in scores if self.grades[cell].needs_a_look]
-        return Marks(self.file, name, scores, extra, to_review, self.comments) if scores or extra or self.comments else None
+        return Marks(self.file, student, scores, extra, to_review, self.comments) if scores or extra or self.comments else None
 
 
 @dataclass(frozen=True)
@@ -86,7 +92,9 @@ class Gradebook:
     def __init__(self, connection: sqlite3.Connection) -> None:
         self._db = connection
         self._db.execute("CREATE TABLE IF NOT EXISTS tensorkata_student (id TEXT PRIMARY KEY, details TEXT NOT NULL)")
-        self._db.execute("CREATE TABLE IF NOT EXISTS tensorkata_scored (id TEXT PRIMARY KEY, file TEXT NOT NULL)")
+        self._db.execute(
+            "CREATE TABLE IF NOT EXISTS tensorkata_scored (id TEXT PRIMARY KEY, file TEXT, key TEXT, seconds REAL)"
+        )
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
@@ -173,23 +181,30 @@ class Gradebook:
         ):
             comments[owner][name] = text
         rows = self._db.execute(
-            "SELECT student_id, n.id, timestamp, extension, late_submission_penalty, file"
+            "SELECT student_id, n.id, timestamp, extension, late_submission_penalty, file, key, seconds"
             " FROM submitted_notebook n JOIN submitted_assignment a ON a.id = n.assignment_id"
             " LEFT JOIN tensorkata_scored s ON s.id = n.id WHERE notebook_id = ?",
             (assignment.notebook,),
         )
         return {
             student: GradebookEntry(
-                row, _time(at), (_time(more) or EPOCH) - EPOCH, penalty or 0, file or "", grades[row], comments[row]
+                row,
+                _time(at),
+                (_time(more) or EPOCH) - EPOCH,
+                penalty or 0,
+                file or "",
+                key or "",
+                timedelta(seconds=seconds or 0),
+                grades[row],
+                comments[row],
             )
-            for student, row, at, more, penalty, file in rows
+            for student, row, at, more, penalty, file, key, seconds in rows
         }
 
     def save_scores(
         self,
         assignment: Assignment,
         student: str,
-        file: str,
         scores: Mapping[str, float | None],
         unanswered: set[str],
         changed: set[str],
@@ -233,11 +248,22 @@ class Gradebook:
                 for name, cell in assignment.answer_cells.items()
             ],
         )
-        self.set_scored_file(notebook, file)
         return str(notebook)
 
-    def set_scored_file(self, entry: str, file: str) -> None:
-        self._db.execute("REPLACE INTO tensorkata_scored VALUES (?, ?)", (entry, file))
+    def set_scored(self, entry: str, file: str, key: str) -> None:
+        self._db.execute(
+            "INSERT INTO tensorkata_scored (id, file, key) VALUES (?, ?, ?)"
+            " ON CONFLICT (id) DO UPDATE SET file = excluded.file, key = excluded.key",
+            (entry, file, key),
+        )
+
+    def acknowledge_extension(self, entry: GradebookEntry) -> None:
+        entry.our_extension = entry.extension
+        self._db.execute(
+            "INSERT INTO tensorkata_scored (id, seconds) VALUES (?, ?)"
+            " ON CONFLICT (id) DO UPDATE SET seconds = excluded.seconds",
+            (entry.id, entry.extension.total_seconds()),
+        )
 
     def restore_marks(self, assignment: Assignment, entry: str, marks: Marks) -> None:
         for name, cell in assignment.graded_cells.items():
@@ -253,9 +279,11 @@ class Gradebook:
         )
 
     def set_lateness(self, entry: GradebookEntry, timestamp: datetime | None, extension: timedelta, penalty: float) -> None:
+        """Within a transaction."""
         if (entry.timestamp, entry.extension, entry.penalty) == (timestamp, extension, penalty):
             return
         entry.timestamp, entry.extension, entry.penalty = timestamp, extension, penalty
+        self.acknowledge_extension(entry)
         self._db.execute("UPDATE submitted_notebook SET late_submission_penalty = ? WHERE id = ?", (penalty or None, entry.id))
         self._db.execute(
             f"UPDATE submitted_assignment SET timestamp = ?, extension = ? WHERE id = ({SUBMISSION_OF})",

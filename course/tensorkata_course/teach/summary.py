@@ -6,16 +6,20 @@ from dataclasses import dataclass, field
 
 @dataclass
 class Summary:
+    """`blocks` are paragraphs whose lines are shown as they are."""
+
     headline: str = ""
     sections: dict[str, list[str]] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
+    blocks: list[list[str]] = field(default_factory=list)
+    has_failed: bool = False
 
     def add(self, title: str, *lines: str) -> None:
         if lines:
             self.sections.setdefault(title, []).extend(lines)
 
     def __str__(self) -> str:
-        lines = [self.headline]
+        lines = [self.headline, *(line for block in self.blocks for line in ("", *block))]
         for title, items in self.sections.items():
             lines += ["", f"{title} ({len(items)}):", *(f"  {item}" for item in items)]
         lines += [line for note in self.notes for line in ("", note)]

@@ -50,6 +50,12 @@ class Case:
     def timestamp(self) -> datetime | None:
         return self.attempt.time.shown if self.attempt else None
 
+    @property
+    def score_by_hand(self) -> float | None:
+        """Points before any penalty, which take the place of the notebook's."""
+        said = [decision for _entry, decision in self.decisions if decision.kind in ("score", "reject")]
+        return float(said[-1].value) if said and said[-1] in self.said("score") else None
+
     def said(self, kind: DecisionKind) -> list[Decision]:
         """The decisions of this kind that were made with all of today's files in view."""
         files = {attempt.file for attempt in self.attempts}
@@ -72,7 +78,7 @@ def work_out(
     owners = find_owners(record, lesson, enrolment)
     decisions: dict[str, list[tuple[Entry, Decision]]] = defaultdict(list)
     settings, unplaced = {}, {}
-    for entry in record.entries("decision", lesson=lesson):
+    for entry in record.entries("migrated", "decision", lesson=lesson):
         for decision in entry.decisions:
             if decision.kind in ("zone", "due from"):
                 settings[decision.kind] = decision.value

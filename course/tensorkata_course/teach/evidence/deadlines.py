@@ -25,6 +25,12 @@ class Deadline:
     is_disputed: bool = False
 
 
+def recency(worksheet: Entry, zone: tzinfo | None) -> tuple[datetime, str]:
+    """Greater for a newer worksheet: the last event that it knows of, and then its file's date."""
+    mentioned = (datetime.fromisoformat(time) for row in worksheet.rows for time in (row.submitted, row.graded) if time)
+    return max((to_utc(time, zone or UTC) for time in mentioned), default=DAWN), worksheet.modified
+
+
 class Deadlines:
     """For one lesson. `due_from` is "class" or "worksheet" once the instructor has said which is right."""
 
@@ -36,8 +42,7 @@ class Deadlines:
             dues = Counter(self._utc(row.due) for row in entry.rows if row.due)
             if dues:
                 self.usual[entry.number] = due if due in dues else min(dues, key=lambda one: (-dues[one], one))
-            mentioned = (self._utc(time) for row in entry.rows for time in (row.submitted, row.graded) if time)
-            self._age[entry.number] = (max(mentioned, default=DAWN), entry.modified)
+            self._age[entry.number] = recency(entry, zone)
 
     def _utc(self, clock: str) -> datetime:
         return to_utc(datetime.fromisoformat(clock), self._zone or UTC)

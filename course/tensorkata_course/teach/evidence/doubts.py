@@ -1,6 +1,6 @@
 """What the record leaves open about a student's work, and the commands that settle it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime, tzinfo
 
@@ -47,13 +47,21 @@ def by_hand(case: Case) -> Remedy:
 
 
 def unreadable(case: Case, attempt: Attempt) -> Doubt:
-    reason = f"{attempt.name} cannot be graded. {attempt.content.cause} Collect a notebook from them, or decide."
+    reason = f"{attempt.name} cannot be graded. {attempt.content.cause}"
+    reason += f" It is kept as attempts/{attempt.file}." if attempt.is_kept else ""
     return Doubt("unreadable", reason, (by_hand(case), _reject(case)))
 
 
 def about_files(case: Case, roster: Roster) -> Iterator[Doubt]:
     for stray in case.strays:
-        yield Doubt(f"stray {stray.sender.key}", stray_reason(stray, roster), stray_remedies(stray))
+        yield Doubt(f"stray {stray.sender.key}", stray_reason(stray, roster), match_remedies(stray.sender.key, stray.candidates))
+    if case.score_by_hand is not None:
+        return
+    for entry, decision in case.decisions:
+        is_removal = decision.kind == "removed" and case.attempt and case.attempt.file in decision.files
+        if is_removal and case.attempt and all(one.entry.number < entry.number for one in case.attempt.sightings):
+            reason = f"{case.attempt.name} was removed from submitted/ (entry {entry.number}), and has been put back."
+            yield acceptable(case, f"removed {entry.number}", reason, "let it count", _reject(case))
     if case.attempt and case.choice.rivals:
         notebooks = [one for one in (case.attempt, *case.choice.rivals) if one.content.cells or one is case.attempt]
         remedies = (Remedy(f"grade {one.name}", (case.student.id, "--file", one.short_id)) for one in notebooks)
@@ -66,7 +74,7 @@ def _about_worksheets(case: Case) -> Iterator[Doubt]:
     handed_in = [line for line in case.lines if line.row.submitted and line.row.status != "nothing"]
     handed_in += [line for line in case.lines if line.row.status == "submitted" and not line.row.submitted]
     if case.attempt is None:
-        if (sent := [line for line in handed_in if line.row.status != "draft"]) and not case.rejected and not case.strays:
+        if (sent := [line for line in handed_in if line.row.status != "draft"]) and not case.said("reject") and not case.strays:
             reason = f"By {sent[-1].source} they handed in, but no file of theirs was collected."
             yield Doubt("no file", reason, (_reject(case), by_hand(case)))
         return
@@ -125,9 +133,9 @@ def stray_reason(stray: Stray, roster: Roster) -> str:
     return f"{name} could be from {' or '.join(labels)}{', or from someone else' * (len(labels) == 1)}." if labels else f"{name} fits nobody on the roster."
 
 
-def stray_remedies(stray: Stray) -> tuple[Remedy, ...]:
-    key = stray.sender.key
-    matches = (Remedy(f"it is {known}'s" if stray.candidates else "say whose it is", ("--match", f"{key}={known}")) for known in stray.candidates or ["STUDENT"])
+def match_remedies(key: str, candidates: Sequence[str] = ()) -> tuple[Remedy, ...]:
+    matches = [Remedy(f"it is {known}'s", ("--match", f"{key}={known}")) for known in candidates]
+    matches = matches or [Remedy("say whose it is", ("--match", f"{key}=STUDENT"))]
     return (*matches, Remedy("it is nobody's", ("--ignore", key)))
 
 

@@ -42,6 +42,13 @@ class Line:
     def source(self) -> str:
         return f"{self.row.place} of {self.entry.label}"
 
+    @property
+    def key(self) -> str:
+        """What --match calls it."""
+        listed = self.row.student
+        names = (*listed.participants, listed.id, listed.login, listed.number, listed.email, listed.lms_id)
+        return next(filter(None, names), listed.name)
+
 
 @dataclass(frozen=True)
 class Stray:
@@ -104,7 +111,7 @@ class _Matcher:
 
     def _place_line(self, line: Line) -> bool:
         listed = line.row.student
-        if self.matches.keys() & listed.participants or listed.is_anonymous:
+        if line.key in self.matches or listed.is_anonymous:
             return False
         if len(found := self.roster.same_as(listed)) != 1:
             return False
@@ -124,8 +131,8 @@ class _Matcher:
     def _place_by_number(self, line: Line) -> None:
         """A row that names nobody for certain goes to whoever has its number."""
         number = next(iter(line.row.student.participants), "")
-        if number in self.matches:
-            found = self._decided(self.matches[number][1]) or set()
+        if line.key in self.matches:
+            found = self._decided(self.matches[line.key][1]) or set()
         elif len(found := self.roster.having("participant", number)) != 1:
             found = set()
             if not line.row.student.is_anonymous:

@@ -15,7 +15,7 @@ from tensorkata_course.teach.roster import Student
 
 Kind = Literal["roster", "students", "download", "worksheet", "submitted", "migrated", "decision", "marks", "undo"]
 DecisionKind = Literal[
-    "match", "file", "time", "on time", "accept", "reject", "score", "extend", "extension", "deadline", "due from", "zone", "drop"
+    "match", "file", "time", "on time", "accept", "reject", "removed", "score", "extend", "extension", "deadline", "due from", "zone", "drop"
 ]
 ENTRY_NAME = re.compile(r"(?P<number>\d+)-(?P<kind>[a-z]+)(?:-(?P<lesson>.+))?\.json")
 FILE_ID_LENGTH = 20
@@ -35,7 +35,7 @@ class Upload:
     owner            whose folder it was in
     replaces         the files that lay there before, and are gone
     time_of          the file whose time it has, as it came with no new timestamp
-    assumed_days     the days late that format 1 had charged, where the timestamp alone gives another number
+    assumed_days     days late, where it has no timestamp or format 1 had charged another number than that gives
     feedback_name    the name under which format 1 sent feedback to the LMS
     """
 
@@ -70,7 +70,7 @@ class Marks:
     """Scores and comments given by hand to a file that has since changed owner. They go with the file."""
 
     file: str
-    name: str
+    student: str
     scores: dict[str, float] = field(default_factory=dict)
     extra: dict[str, float] = field(default_factory=dict)
     to_review: list[str] = field(default_factory=list)
@@ -117,6 +117,8 @@ class Record:
         for name in filter(None, names):
             if (other := self._names.setdefault(int(name["number"]), name)) is not name:
                 raise UserError(f"{self._folder} has both {other[0]} and {name[0]}. Were two copies of it merged?")
+        if lost := sorted(set(range(1, len(self._names) + 1)) - self._names.keys()):
+            raise UserError(f"{self._folder} lacks entry {lost[0]}, and grades depend on it. Restore it from a backup.")
         self._read: dict[int, Entry] = {}
 
     @property

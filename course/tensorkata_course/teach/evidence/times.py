@@ -155,7 +155,7 @@ class Times:
         upload, is_receipt = sighting.upload, sighting.label.sender.lms == "Blackboard"
         source = f"{'the receipt' if is_receipt else 'timestamp.txt'} in {sighting.entry.label}"
         if not upload.stamp:
-            return Span(DAWN, DUSK, f"{sighting.entry.label}, with no timestamp.txt, so on time", assumed_days=0)
+            return Span(DAWN, DUSK, f"{sighting.entry.label}, with no timestamp.txt", assumed_days=upload.assumed_days)
         try:
             span = clock_span(read_clock(upload.stamp, self._named_zone or self._zone), UTC, source)
         except UserError as error:
