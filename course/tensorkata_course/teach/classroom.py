@@ -52,9 +52,6 @@ class Classroom:
             self._enrolment = len(self.record.numbers), enrolment(self.record, self.folder.has_roster)
         return self._enrolment[1]
 
-    def view(self, lesson: FolderLesson) -> View:
-        return self._views[lesson.name]
-
     def findings(self, lesson: FolderLesson) -> Findings:
         """The first time, this takes in what has been done to `submitted/` and the gradebook behind our back."""
         assignment = self.gradebook.assignment(lesson.name)
@@ -94,7 +91,7 @@ class Classroom:
             name: one for name, one in enrolled.roster.students.items() if name not in enrolled.dropped - {*with_work}
         }
         self.gradebook.save_students(students.values())
-        self.view(lesson).publish(findings.cases)
+        self._views[lesson.name].publish(findings.cases)
         self._take_back_scores(lesson, findings.cases)
         self.gradebook.remove_students(self.gradebook.students()[0] - {*students, *self.folder.submitters()})
         return findings
@@ -113,30 +110,44 @@ class Classroom:
                     place.parent.rmdir()
             self.gradebook.remove(assignment, entry)
 
-    def settle(self, lesson: FolderLesson, published: Findings | None = None) -> Ledger:
-        findings, assignment = published or self.publish(lesson), self.gradebook.assignment(lesson.name)
-        with self.gradebook.transaction():
-            entries = self.gradebook.submissions(assignment)
-            for name, entry in entries.items():
-                if (case := findings.cases.get(name)) and case.attempt and case.attempt.file == entry.file:
-                    if entry.timestamp != case.timestamp:
-                        stamp_result(self.folder, name, lesson.name, case.timestamp)
-                    self.charge(assignment, case, entry)
-        ledger = Ledger(self.folder, lesson, assignment, findings, entries, self.enrolment.dropped)
+    def settle(self, lesson: FolderLesson) -> Ledger:
+        return self.ledger(lesson, self.publish(lesson))
+
+    def ledger(self, lesson: FolderLesson, published: Findings) -> Ledger:
+        entries, assignment = self.charge_lateness(lesson, published), self.gradebook.assignment(lesson.name)
+        ledger = Ledger(self.folder, lesson, assignment, published, entries, self.enrolment.dropped)
         self._contents[lesson.name].save()
         return ledger
 
     def settle_all(self) -> list[Ledger]:
         return [self.settle(lesson) for lesson in self.folder.chosen_lessons(None)]
 
-    def charge(self, assignment: Assignment, case: Case, entry: GradebookEntry) -> None:
-        """Within a transaction. Where lateness is in doubt, nbgrader is shown the least."""
-        extension = entry.extension
-        if assignment.due and case.deadline:
-            deadline = case.deadline.latest if case.deadline.latest < DUSK else case.deadline.earliest
-            extension = deadline - assignment.due
-        penalty = late_penalty(self.folder, assignment, entry.earned, case.days[0])
-        self.gradebook.set_lateness(entry, case.timestamp, extension, penalty)
+    def charge_lateness(self, lesson: FolderLesson, findings: Findings) -> dict[str, GradebookEntry]:
+        """Returns the gradebook's entries. Where lateness is in doubt, nbgrader is shown the least."""
+        with self.gradebook.transaction():
+            assignment = self.gradebook.assignment(lesson.name)
+            entries = self.gradebook.submissions(assignment)
+            for name, entry in entries.items():
+                case = findings.cases.get(name)
+                if case is None or case.attempt is None or case.attempt.file != entry.file:
+                    continue
+                if entry.timestamp != case.timestamp:
+                    stamp_result(self.folder, name, lesson.name, case.timestamp)
+                extension = entry.extension
+                if assignment.due and (deadline := case.deadline):
+                    extension = (deadline.latest if deadline.latest < DUSK else deadline.earliest) - assignment.due
+                penalty = late_penalty(self.folder, assignment, entry.earned, case.days[0])
+                self.gradebook.set_lateness(entry, case.timestamp, extension, penalty)
+        return entries
+
+    def adopt_stock_scores(self, lesson: FolderLesson, student: str) -> None:
+        """Note what stock nbgrader has just graded. It is still going through `submitted/`, so that is left alone."""
+        findings = self.findings(lesson)
+        entry = self.gradebook.submissions(self.gradebook.assignment(lesson.name)).get(student)
+        if entry and (found := self._views[lesson.name].found.get(student)):
+            file = found.files.get(f"{lesson.name}.ipynb", "")
+            self.gradebook.set_scored(entry.id, file, lesson_key(self.folder, lesson))
+        self.charge_lateness(lesson, findings)
 
     def remove_phantoms(self, lesson: FolderLesson) -> None:
         """The empty rows that stock nbgrader leaves when it fails, which Formgrader offers for grading."""

@@ -1,186 +1,179 @@
-"""Bring an LMS download into `submitted/`. The latest attempt counts, and every other is kept in `attempts/`."""
+"""Add an LMS's download and its worksheet to the record. Bad input is refused before anything is stored."""
 
-import hashlib
-from dataclasses import dataclass, replace
-from datetime import datetime, timedelta
-from pathlib import Path
+from collections import Counter
+from dataclasses import replace
+from datetime import UTC, datetime
+from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
 
 from tensorkata_course.errors import UserError
-from tensorkata_course.files import write_atomically
-from tensorkata_course.sources.lesson import Lesson
-from tensorkata_course.teach.dates import read_time
-from tensorkata_course.teach.downloads import Sender, Upload, canvas_facts, feedback_name, sender_of, unpack
-from tensorkata_course.teach.folder import ClassFolder
-from tensorkata_course.teach.gradebook import open_gradebook
-from tensorkata_course.teach.matching import match_uploads
-from tensorkata_course.teach.roster import Roster, student_in
-from tensorkata_course.teach.submissions import (
-    SECRET,
-    TIMESTAMP,
-    Origin,
-    amount_of_work,
-    delivery_secret,
-    notebooks_in,
-    read_origin,
-    read_timestamp,
-    timestamp_text,
-)
+from tensorkata_course.sources.folder import FolderLesson
+from tensorkata_course.teach.classroom import Classroom
+from tensorkata_course.teach.dates import show_time
+from tensorkata_course.teach.decide import matches
+from tensorkata_course.teach.downloads import unpack
+from tensorkata_course.teach.evidence.cases import Case, Findings
+from tensorkata_course.teach.evidence.contents import read_content
+from tensorkata_course.teach.evidence.doubts import stray_reason
+from tensorkata_course.teach.evidence.owners import Line
+from tensorkata_course.teach.evidence.record import Entry, Upload, file_id
+from tensorkata_course.teach.listings import worksheet_listings
+from tensorkata_course.teach.lms import manaba, moodle
+from tensorkata_course.teach.lms.labels import Sender
+from tensorkata_course.teach.lms.names import read_labels
+from tensorkata_course.teach.review import row_label
 from tensorkata_course.teach.summary import Summary, counted
 from tensorkata_course.teach.tables import read_table
 
-# Canvas and recent Moodles date every entry of a zip at the time of the download, and copying does so to a folder.
-ONE_DOWNLOAD = timedelta(minutes=30)
-
-
-@dataclass(frozen=True)
-class Attempt:
-    name: str
-    content: Path
-    time: datetime
-    origin: Origin
-    upload_number: int
+TABLE_ENDINGS = (".csv", ".tsv", ".xlsx")
 
 
 def collect(
-    folder: ClassFolder, lesson: Lesson, path: Path, *, worksheet: Path | None, matches: dict[str, str], encoding: str
+    classroom: Classroom,
+    lesson: FolderLesson,
+    path: Path,
+    *,
+    worksheet: Path | None,
+    pairs: list[str],
+    encoding: str,
+    zip_encoding: str,
 ) -> Summary:
-    summary = Summary()
-    with open_gradebook(folder.root) as gradebook, TemporaryDirectory() as scratch:
-        roster = gradebook.roster()
-        times = _read_worksheet(worksheet, roster, folder, encoding) if worksheet else {}
-        uploads = unpack(path, Path(scratch), folder.zone, encoding)
-        notebooks = [upload.content for upload in uploads if upload.content]
-        if not notebooks and not any(map(sender_of, uploads)):
-            raise UserError(f"{path} holds no notebook that can be collected." + _first_problem(uploads))
-        if len(notebooks) > 2 and not any(amount_of_work(lesson, notebook)[0] for notebook in notebooks):
-            raise UserError(f"No notebook in {path} is {lesson.name}. Is it the download of another lesson?")
-        matching = match_uploads(uploads, roster, lesson.name, matches, enrol=not folder.has_roster)
-        gradebook.save_students(roster.students.values())
+    """`path` may be a worksheet alone."""
+    before, record, summary = classroom.findings(lesson), classroom.record, Summary()
+    if classroom.folder.root.is_relative_to(path.resolve()):
+        raise UserError(f"{path} holds the class itself. Put the download in a folder of its own.")
+    with TemporaryDirectory() as name:
+        scratch, uploads = Path(name), []
+        if path.suffix.lower() in TABLE_ENDINGS and not worksheet:
+            worksheet = path
+        else:
+            uploads = unpack(path, scratch, zip_encoding)
+        for table in [one for one in uploads if manaba.TABLE.fullmatch(PurePosixPath(one.name).name)]:
+            uploads.remove(table)
+            if not worksheet and table.file.endswith(".xlsx"):
+                worksheet = (scratch / table.file).rename(scratch / PurePosixPath(table.name).name)
+            elif not worksheet:
+                summary.notes.append(f"For the times in {table.name}, save it as .xlsx and give it as --worksheet.")
+        labels = read_labels([one.name for one in uploads], lesson.name, before.owners.roster)
+        senders = {label.sender for label in labels}
+        if worksheet != path:
+            _require_this_lesson(path, uploads, senders, scratch, lesson)
+        sheet = _read_worksheet(classroom, lesson, worksheet, encoding) if worksheet else None
+        if sheet and not moodle.is_of_one_assignment(senders, [row.student for row in sheet.rows]):
+            raise UserError(f"{worksheet} has none of the participants in {path}. Is it of another assignment?")
+        said = matches(pairs, [], before.owners, senders, (Line(sheet, row).key for row in sheet.rows) if sheet else ())
 
-        dates = [upload.time for upload in uploads]
-        dates_differ = max(dates) - min(dates) > ONE_DOWNLOAD
-        outcomes, undated = [], 0
-        for student, files in sorted(matching.uploads.items()):
-            label = roster.students[student].label
-            attempts = [
-                _attempt(sender, upload, upload.content, lesson.name, times.get(student), dates_differ)
-                for sender, upload in files
-                if upload.content
-            ]
-            if not attempts:
-                found = "; ".join(f"{upload.name.name} is {upload.problem}" for _sender, upload in files)
-                summary.add("Nothing to grade", f"{label}: {found}")
-                continue
-            if len(attempts) > 1:
-                attempts.sort(key=lambda attempt: _rank(attempt, lesson), reverse=True)
-                summary.add("Several notebooks; the others are in attempts/", f"{label}: took {attempts[0].name}")
-            for other in attempts[1:]:
-                _keep(folder, student, lesson.name, other.content.read_bytes())
-            outcomes.append(_hand_in(folder, student, lesson, attempts[0]))
-            if outcomes[-1] == "set aside":
-                summary.add("Older or unusable, so put in attempts/", f"{label}: {attempts[0].name}")
-            undated += not attempts[0].origin.exact
-        due = gradebook.assignment(lesson.name).due
-
-    tally = [
-        f"{outcomes.count(kind)} {kind}" for kind in ("new", "replaced", "unchanged", "set aside") if kind in outcomes
-    ]
-    summary.headline = f"{lesson.name}: collected {counted(len(outcomes), 'submission')}"
-    summary.headline += f" ({', '.join(tally)})." if tally else "."
-    summary.add("Not matched, so not collected", *matching.unmatched)
-    summary.add("No roster, so enrolled from the files' names", *(student.label for student in matching.enrolled))
-    if undated and due:
-        summary.notes.append(
-            f"The files' dates are those of the download, so the time of {counted(undated, 'submission')} is unknown. "
-            "Such work counts as on time, or as one day late if Canvas marked it LATE. --worksheet gives real times."
+        download = None
+        for upload in (one for one in uploads if one.file):
+            record.keep(upload.name, (scratch / upload.file).read_bytes())
+        if uploads:
+            # Collecting the same again is news only if its files have been removed in between.
+            were_removed = any(
+                one.kind == "removed" for case in before.cases.values() for _entry, one in case.decisions
+            )
+            add = record.add if were_removed else record.add_once
+            download = add(Entry("download", lesson.name, path.resolve().name, uploads))
+        if sheet and worksheet:
+            record.keep(worksheet.name, worksheet.read_bytes())
+            sheet = record.add_once(replace(sheet, refers_to=download.number if download else 0))
+    if said:
+        record.add(
+            Entry("decision", lesson.name, " ".join(["collect", *(f"--match {one}" for one in pairs)]), decisions=said)
         )
-    elif due and dates_differ and not times:
-        summary.notes.append("Lateness goes by the files' dates. --worksheet gives the LMS's own record instead.")
+
+    after = classroom.publish(lesson)
+    classroom.charge_lateness(lesson, after)
+    summary.headline = f"{lesson.name}: read {counted(len(sheet.rows), 'row')}." if sheet else ""
+    if download:
+        _tell_of_files(summary, classroom, lesson, download, before, after)
+    if sheet:
+        _tell_of_rows(summary, classroom, sheet, after)
+    elif after.deadlines and not record.entries("worksheet", lesson=lesson.name):
+        summary.notes.append(_without_worksheet(senders))
+    summary.notes = [note for note in summary.notes if note]
     return summary
 
 
-def _first_problem(uploads: list[Upload]) -> str:
-    return f" {uploads[0].name} is {uploads[0].problem}." if uploads else ""
+def _require_this_lesson(
+    path: Path, uploads: list[Upload], senders: set[Sender], scratch: Path, lesson: FolderLesson
+) -> None:
+    if not uploads:
+        raise UserError(f"{path} holds no notebook.")
+    notebooks = [scratch / upload.file for upload in uploads if not upload.problem]
+    kinds = (read_content(notebook, lesson).kind for notebook in notebooks)
+    if len(senders) > 2 and len(notebooks) > 2 and not any(kind in ("work", "blank", "unreadable") for kind in kinds):
+        raise UserError(f"No notebook in {path} is {lesson.name}. Is it the download of another lesson?")
 
 
-def _read_worksheet(path: Path, roster: Roster, folder: ClassFolder, encoding: str) -> dict[str, datetime]:
-    """When each student handed in. The roster learns their numbers in this assignment, which tell namesakes apart."""
-    times = {}
-    for row in read_table(path, encoding):
-        if (listed := student_in(row)) is None:
+def _read_worksheet(classroom: Classroom, lesson: FolderLesson, path: Path, encoding: str) -> Entry:
+    table = read_table(path, encoding)
+    rows = worksheet_listings(path, table, classroom.folder.zone)
+    if "submitted" not in table.columns and not any(row.student.participants or row.student.groups for row in rows):
+        raise UserError(f"{path} has no times. It needs a column such as `Submitted at`.")
+    modified = datetime.fromtimestamp(int(path.stat().st_mtime), UTC).isoformat()
+    file = file_id(path.name, path.read_bytes())
+    return Entry("worksheet", lesson.name, path.name, rows=rows, file=file, encoding=encoding, modified=modified)
+
+
+def _tell_of_files(
+    summary: Summary, classroom: Classroom, lesson: FolderLesson, download: Entry, before: Findings, after: Findings
+) -> None:
+    outcomes: Counter[str] = Counter()
+    for name, case in after.cases.items():
+        files = {one.file for one in after.owners.files.get(name, ()) if one.entry is download}
+        if not files:
             continue
-        found = roster.same_as(listed)
-        if not found and not folder.has_roster:
-            found = {roster.enrol(listed).id}
-        if len(found) == 1:
-            student = roster.update(found.pop(), replace(listed, first="", last=""))
-            if row["submitted"].strip("-"):
-                try:
-                    times[student.id] = read_time(row["submitted"], folder.zone)
-                except UserError as error:
-                    raise UserError(f"{row.place}: {error}") from error
-    return times
+        outcomes[outcome := _outcome(case, before.cases.get(name), files)] += 1
+        label, attempt = case.student.label, case.attempt
+        if name in classroom.enrolment.dropped:
+            summary.add("Dropped, so not to be graded", label)
+        elif attempt and attempt.problem:
+            summary.add("Nothing to grade", f"{label}: {PurePosixPath(attempt.name).name} is {attempt.problem}")
+        elif attempt and case.choice.rivals:
+            summary.add("Several files, and `teach review` asks which counts", label)
+        elif attempt and (
+            outcome == "set aside" or sum(one.file in files and not one.problem for one in case.attempts) > 1
+        ):
+            summary.add("Several files", f"{label}: {attempt.name} counts, as {case.choice.why}")
+        if case.student.provisional and name not in before.cases:
+            summary.add("On no roster, so enrolled from the download", label)
+    tally = [f"{outcomes[kind]} {kind}" for kind in ("new", "replaced", "unchanged", "set aside") if outcomes[kind]]
+    summary.headline = f"{lesson.name}: collected {counted(outcomes.total(), 'submission')}"
+    summary.headline += f" ({', '.join(tally)})." if tally else "."
+    for stray in after.owners.strays:
+        if any(one.entry is download for one in stray.sightings):
+            settle = f' To settle it: --match "{stray.sender.key}=STUDENT"' * stray.may_be_work
+            summary.add("Not matched", stray_reason(stray, after.owners.roster) + settle)
 
 
-def _attempt(
-    sender: Sender, upload: Upload, content: Path, lesson: str, recorded: datetime | None, dates_differ: bool
-) -> Attempt:
-    late, number = canvas_facts(upload) if sender.lms == "canvas" else (None, 0)
-    time, exact = recorded or upload.time, bool(recorded) or upload.stamped or dates_differ
-    origin = Origin(timestamp_text(time), exact, None if recorded else late, feedback_name(upload, sender, lesson))
-    return Attempt(str(upload.name), content, time, origin, number)
+def _outcome(case: Case, earlier: Case | None, files: set[str]) -> str:
+    if case.attempt is None or case.attempt.file not in files:
+        return "set aside"
+    if earlier is None or earlier.attempt is None:
+        return "new"
+    return "unchanged" if earlier.attempt.file == case.attempt.file else "replaced"
 
 
-def _rank(attempt: Attempt, lesson: Lesson) -> tuple[object, ...]:
-    """An untouched copy never beats real work; of real work, the latest, and failing dates the fullest."""
-    is_lesson, answers = amount_of_work(lesson, attempt.content)
-    time = attempt.time if attempt.origin.exact else datetime.min
-    return is_lesson, answers > 0, time, attempt.upload_number, answers, attempt.time
-
-
-def _hand_in(folder: ClassFolder, student: str, lesson: Lesson, attempt: Attempt) -> str:
-    name = lesson.name
-    place, content = folder.work("submitted", student, name), attempt.content.read_bytes()
-    target, earlier = place / f"{name}.ipynb", notebooks_in(place)
-    try:
-        before = read_timestamp(place)
-    except UserError:
-        before = None
-    known = read_origin(folder, student, name, before)
-    is_same = any(path.read_bytes() == content for path in earlier)
-    if is_same and before and not (attempt.origin.exact and (not known.exact or attempt.time < before)):
-        # A later download of the same work does not make it later.
-        replace(known, feedback_name=attempt.origin.feedback_name or known.feedback_name).save(folder, student, name)
-        return "unchanged"
-    if earlier and not is_same:
-        is_older = before is not None and attempt.time < before
-        # With no dates to go by, a file that is already in attempts/ is the older one.
-        is_older |= (
-            not attempt.origin.exact and attempt.time == before and _kept(folder, student, name, content).exists()
+def _tell_of_rows(summary: Summary, classroom: Classroom, sheet: Entry, after: Findings) -> None:
+    strays = [line for line in after.owners.stray_lines if line.entry is sheet]
+    summary.add("Worksheet rows that match nobody", *(f"{line.row.place}: {row_label(line)}" for line in strays))
+    for case in after.cases.values():
+        if len(places := [line.row.place for line in case.lines if line.entry is sheet]) > 1:
+            summary.add("Several worksheet rows for one student", f"{case.student.label}: {', '.join(places)}")
+    zone, deadlines = classroom.folder.zone, after.deadlines
+    if deadlines and (usual := deadlines.usual.get(sheet.number, deadlines.due)) != deadlines.due:
+        summary.notes.append(
+            f"The worksheet's due date is {show_time(usual, zone)}, and the class's is {show_time(deadlines.due, zone)}."
         )
-        is_usable, *were_usable = (amount_of_work(lesson, path)[0] for path in (attempt.content, *earlier))
-        if is_older or (not is_usable and any(were_usable)):
-            _keep(folder, student, name, content)
-            return "set aside"
-
-    for path in earlier:
-        if (old := path.read_bytes()) != content:
-            _keep(folder, student, name, old)
-    # The notebook comes last: until it is there, running again does all of this again.
-    attempt.origin.save(folder, student, name)
-    write_atomically(place / TIMESTAMP, attempt.origin.timestamp)
-    write_atomically(place / SECRET, delivery_secret(folder, student, name))
-    write_atomically(target, content)
-    for path in earlier:
-        if not path.samefile(target):
-            path.unlink()
-    return "unchanged" if is_same else "replaced" if earlier else "new"
+    elif not deadlines and any(row.due for row in sheet.rows):
+        summary.notes.append(
+            "The class has no due date for this lesson, so nothing is late. `teach init --due` sets one."
+        )
 
 
-def _kept(folder: ClassFolder, student: str, lesson: str, content: bytes) -> Path:
-    return folder.work("attempts", student, lesson) / f"{lesson}.{hashlib.sha256(content).hexdigest()[:12]}.ipynb"
-
-
-def _keep(folder: ClassFolder, student: str, lesson: str, content: bytes) -> None:
-    write_atomically(_kept(folder, student, lesson, content), content)
+def _without_worksheet(senders: set[Sender]) -> str:
+    if any(sender.lms == "Moodle" for sender in senders):
+        return "A zip knows nothing of drafts, extensions, or when Submit was pressed. --worksheet does."
+    if all(sender.lms == "Blackboard" for sender in senders):
+        return ""
+    return "Where the download's dates leave lateness in doubt, the grade is held. --worksheet gives real times."

@@ -15,12 +15,16 @@ from tensorkata_course.sources.catalogue import built_in_lessons, find_language,
 from tensorkata_course.sources.faults import SourceError
 from tensorkata_course.sources.folder import FolderLesson
 from tensorkata_course.sources.structure import source_faults
+from tensorkata_course.teach.classroom import Classroom
 from tensorkata_course.teach.dates import find_zone, read_time, show_time
+from tensorkata_course.teach.evidence.record import Entry, file_id
 from tensorkata_course.teach.folder import SETTINGS, ClassFolder, exclusively
 from tensorkata_course.teach.gradebook import FILE_NAME, open_gradebook
-from tensorkata_course.teach.lateness import settle_penalties
-from tensorkata_course.teach.roster import read_roster, usable_id
+from tensorkata_course.teach.listings import roster_listings
+from tensorkata_course.teach.lms import canvas
+from tensorkata_course.teach.roster import name_key, usable_id
 from tensorkata_course.teach.summary import Summary, counted, points_text
+from tensorkata_course.teach.tables import read_table
 
 CONFIG_FILE = "nbgrader_config.py"
 OUR_CONFIG = """\
@@ -72,36 +76,66 @@ def set_up(
         return folder, named, _due_dates(folder, due, [lesson.name for lesson in named] or folder.lessons)
 
     plan()
-    students = read_roster(roster, encoding) if roster else []
+    listed = _read_roster(roster, encoding) if roster else None
     with exclusively(root):
         folder, named, due_dates = plan()
         for lesson in named:
             _refuse_if_graded_differently(folder, lesson)
+        if (root / FILE_NAME).exists() and (root / SETTINGS).exists():
+            with open_gradebook(root) as gradebook:
+                _take_stock(Classroom(ClassFolder.open(root), gradebook), roster, listed)
+            folder.keeps_evidence = True
         _write_config(root)
         for lesson in named:
             _copy_if_private(folder, lesson)
-        folder.has_roster |= bool(students)
         folder.save()
         renewed = {lesson.name for lesson in named} or set(folder.lessons if language else ())
         summary = _generate(folder, renewed, language is not None)
         with open_gradebook(root) as gradebook:
-            enrolled = gradebook.roster()
-            enrolled.merge(students)
-            gradebook.save_students(enrolled.students.values())
+            classroom = Classroom(folder, gradebook)
+            if roster and listed:
+                _enrol(summary, classroom, roster, listed)
             for name in folder.lessons:
                 if name in due_dates:
                     gradebook.set_due(gradebook.assignment(name), due_dates[name])
-                settle_penalties(folder, gradebook, name)
-                assignment = gradebook.assignment(name)
+                assignment = classroom.settle(folder.lesson(name)).assignment
                 deadline = f", due {show_time(assignment.due, folder.zone)}" if assignment.due else ""
                 handout = folder.handout("release", name).relative_to(root)
                 summary.add("Hand out", f"{handout}: {points_text(assignment.max_score)} points{deadline}")
-    summary.headline = (
-        f"{root}: {counted(len(folder.lessons), 'lesson')}, {counted(len(enrolled.students), 'student')}."
-    )
+            enrolled = classroom.enrolment.roster.students.keys() - classroom.enrolment.dropped
+    summary.headline = f"{root}: {counted(len(folder.lessons), 'lesson')}, {counted(len(enrolled), 'student')}."
     if folder.late_penalty:
         summary.notes.append(f"Each started day of lateness costs {folder.late_penalty:g}% of a lesson's points.")
     return summary
+
+
+def _read_roster(path: Path, encoding: str) -> Entry:
+    table = read_table(path, encoding)
+    rows, file = roster_listings(path, table), file_id(path.name, path.read_bytes())
+    return Entry("roster", "", path.name, rows=rows, file=file, encoding=encoding, columns=canvas.assignments(table))
+
+
+def _take_stock(classroom: Classroom, path: Path | None, listed: Entry | None) -> None:
+    """Before the settings change: migrate, and refuse a roster that would move grades between people."""
+    for lesson in classroom.folder.lessons:
+        if classroom.gradebook.find_assignment(lesson):
+            classroom.findings(classroom.folder.lesson(lesson))
+    for row in listed.rows if listed else ():
+        if reason := classroom.enrolment.roster.contradiction(row.student):
+            raise UserError(
+                f"{path}, {row.place}: {reason}. Grades follow ids, so keep each student's, or leave that column out. "
+                "If the earlier roster was wrong, take it back with `teach undo` first."
+            )
+
+
+def _enrol(summary: Summary, classroom: Classroom, path: Path, listed: Entry) -> None:
+    before = classroom.enrolment.roster.students
+    if classroom.record.entries("roster")[-1:] != [listed]:
+        classroom.record.keep(path.name, path.read_bytes())
+        classroom.record.add(listed)
+    for name, student in classroom.enrolment.roster.students.items():
+        if name in before and before[name].name and name_key(before[name].name) != name_key(student.name):
+            summary.add("Renamed", f"{name}: {before[name].name} is now {student.name}")
 
 
 def _named_lesson(folder: ClassFolder, name: str) -> FolderLesson:
@@ -186,7 +220,7 @@ def _generate(folder: ClassFolder, renewed: set[str], change_language: bool) -> 
                     backup = _back_up(folder, path).relative_to(folder.root)
                     summary.add("Renewed", f"{name}, in {language_name(language)}; the old source is {backup}")
                 write_atomically(path, notebook_text(source))
-        if not folder.handout("release", name).exists() or not _is_in_gradebook(folder, name):
+        if not _is_whole(folder.handout("release", name)) or not _is_in_gradebook(folder, name):
             stale.append(name)
     if stale:
         from tensorkata_course.teach.stock import generate_assignments
@@ -195,11 +229,25 @@ def _generate(folder: ClassFolder, renewed: set[str], change_language: bool) -> 
     return summary
 
 
+def _is_whole(path: Path) -> bool:
+    """nbgrader does not write a handout atomically."""
+    try:
+        return bool(path.is_file() and read_notebook(path))
+    except UserError:
+        return False
+
+
 def _is_in_gradebook(folder: ClassFolder, name: str) -> bool:
     if not (folder.root / FILE_NAME).exists():
         return False
     with open_gradebook(folder.root) as gradebook:
         return gradebook.find_assignment(name) is not None
+
+
+def is_handed_out(folder: ClassFolder, lesson: FolderLesson) -> bool:
+    """Whether the source notebook is of the lesson as it is now."""
+    about = read_notebook(folder.handout("source", lesson.name))["metadata"].get("tensorkata", {})
+    return bool(about == source_notebook(lesson, about.get("language", folder.language))["metadata"]["tensorkata"])
 
 
 def source_notebook(lesson: FolderLesson, language: str) -> Json:

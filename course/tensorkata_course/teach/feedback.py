@@ -2,6 +2,7 @@
 
 import io
 import zipfile
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -14,13 +15,17 @@ from tensorkata_course.checking.verdict_card import verdict_card
 from tensorkata_course.errors import UserError
 from tensorkata_course.files import write_atomically
 from tensorkata_course.language import _, current_language, ngettext, using_language
+from tensorkata_course.sources.folder import FolderLesson
 from tensorkata_course.sources.lesson import Lesson
-from tensorkata_course.teach.folder import ClassFolder
-from tensorkata_course.teach.gradebook import Assignment, Grade, GradebookEntry, open_gradebook
+from tensorkata_course.teach.classroom import Classroom
+from tensorkata_course.teach.evidence.cases import Case
+from tensorkata_course.teach.gradebook import Assignment, Grade, GradebookEntry
 from tensorkata_course.teach.pages import lesson_html, render_page, student_html
-from tensorkata_course.teach.results import GradingRecord, Standing, standings
-from tensorkata_course.teach.submissions import SECRET, TIMESTAMP, delivery_secret, read_origin, timestamp_text
-from tensorkata_course.teach.summary import Summary, counted
+from tensorkata_course.teach.results import GradingRecord
+from tensorkata_course.teach.review import note_what_is_open
+from tensorkata_course.teach.standings import Ledger, Standing
+from tensorkata_course.teach.submissions import SECRET, TIMESTAMP, delivery_secret, timestamp_text
+from tensorkata_course.teach.summary import Summary, counted, points_text
 from tensorkata_grader import Verdict, wire
 
 
@@ -39,40 +44,35 @@ class Item:
     comment: str
 
 
-def write_feedback(folder: ClassFolder, lessons: Sequence[Lesson], archive: Path | None) -> Summary:
-    with open_gradebook(folder.root) as gradebook:
-        everyone = [(lesson, *standings(folder, gradebook, lesson)) for lesson in lessons]
-    if archive and sum(any(item.submission for item in found) for _lesson, _assignment, found in everyone) > 1:
+def write_feedback(classroom: Classroom, lessons: Sequence[FolderLesson], archive: Path | None) -> Summary:
+    folder, ledgers = classroom.folder, [classroom.settle(lesson) for lesson in lessons]
+    if archive and sum(bool(ledger.in_state("graded")) for ledger in ledgers) > 1:
         raise UserError("An LMS takes feedback on one assignment at a time. Name the lesson for --zip.")
     summary, count, packed = Summary(), 0, io.BytesIO()
     with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as upload:
-        for lesson, assignment, found in everyone:
-            for standing in found:
-                student, work = standing.student, standing.submission
-                if work is None or standing.result is None:
-                    if standing.state != "missing":
-                        reason = "graded by stock nbgrader" if work else standing.state
-                        summary.add(
-                            "No page until `teach grade` has graded it", f"{lesson.name}, {student.label}: {reason}"
-                        )
-                    continue
-                with using_language(standing.result.language):
-                    page = _page(lesson, assignment, standing, work, standing.result)
-                place = folder.work("feedback", student.id, lesson.name)
-                write_atomically(place / TIMESTAMP, timestamp_text(work.timestamp) if work.timestamp else "")
-                write_atomically(place / SECRET, delivery_secret(folder, student.id, lesson.name))
-                write_atomically(place / f"{lesson.name}.html", page)
-                count += 1
-                if archive:
-                    name = read_origin(folder, student.id, lesson.name, work.timestamp).feedback_name
-                    upload.writestr(name or f"{student.id}_{lesson.name}.html", page)
-                    if not name:
-                        summary.add("Not collected from an LMS, so named by id in the zip", student.label)
-            if waiting := sum(item.awaiting > 0 for item in found):
+        for ledger in ledgers:
+            lesson, with_page = ledger.lesson.name, []
+            for name, standing in ledger.standings.items():
+                place = folder.work("feedback", name, lesson)
+                if standing.state == "graded" and standing.result:
+                    stamp = standing.case.timestamp
+                    write_atomically(place / TIMESTAMP, timestamp_text(stamp) if stamp else "")
+                    write_atomically(place / SECRET, delivery_secret(folder, name, lesson))
+                    write_atomically(place / f"{lesson}.html", _page(ledger, standing, standing.student.name or name))
+                    with_page.append(standing)
+                elif standing.state != "missing":
+                    summary.add("No page", f"{lesson}, {standing.student.label}: {_why_no_page(standing)}")
+                    if standing.state != "graded" or not standing.submission:
+                        (place / f"{lesson}.html").unlink(missing_ok=True)  # its score is no longer the grade
+            count += len(with_page)
+            if archive:
+                _pack(upload, summary, ledger, with_page)
+            if waiting := sum(standing.awaiting > 0 for standing in with_page):
                 summary.notes.append(
-                    f"{lesson.name}: a person has yet to grade part of {counted(waiting, 'submission')} (`teach lab`), "
+                    f"{lesson}: a person has yet to grade part of {counted(waiting, 'submission')} (`teach lab`), "
                     "and those pages say so."
                 )
+            note_what_is_open(summary, ledger)
     if archive:
         write_atomically(archive, packed.getvalue())
     summary.headline = f"Wrote {counted(count, 'page')} to {folder.root / 'feedback'}"
@@ -80,28 +80,77 @@ def write_feedback(folder: ClassFolder, lessons: Sequence[Lesson], archive: Path
     return summary
 
 
-def _page(
-    lesson: Lesson, assignment: Assignment, standing: Standing, work: GradebookEntry, result: GradingRecord
-) -> bytes:
-    language = current_language()
-    items = [_item(lesson, cell.id, assignment, work, result) for cell in lesson.cells if cell.id in result.answers]
+def _why_no_page(standing: Standing) -> str:
+    if standing.state != "graded":
+        return standing.state
+    return "graded by stock nbgrader; run `teach grade`" if standing.submission else "scored by your decision"
+
+
+def _pack(upload: zipfile.ZipFile, summary: Summary, ledger: Ledger, standings: list[Standing]) -> None:
+    lesson, shared = ledger.lesson.name, ledger.findings.owners.shared
+    by_name: dict[str, list[Standing]] = defaultdict(list)
+    for standing in standings:
+        if not (name := _name_for_lms(standing.case, lesson)):
+            summary.add("Not collected from Moodle or Canvas, so named by id in the zip", standing.student.label)
+        by_name[name or f"{standing.student.id}_{lesson}.html"].append(standing)
+    for name, (first, *others) in by_name.items():
+        if first.student.id not in shared:
+            upload.write(ledger.folder.work("feedback", first.student.id, lesson) / f"{lesson}.html", name)
+        elif all(other.score == first.score for other in others):
+            upload.writestr(name, _page(ledger, first, shared[first.student.id].name))
+        else:
+            summary.add("A group takes one file, and these members' scores differ", shared[first.student.id].name)
+
+
+def _name_for_lms(case: Case, lesson: str) -> str:
+    """Moodle and Canvas know a feedback file by how its name starts."""
+    attempts = sorted(case.attempts, key=lambda attempt: attempt is not case.attempt)
+    prefixes = (one.label.feedback_prefix for attempt in attempts for one in attempt.sightings)
+    return next((f"{prefix}{lesson}.html" for prefix in prefixes if prefix), "")
+
+
+def short_feedback(ledger: Ledger, standing: Standing) -> str:
+    """The points and comments as one line of text."""
+    parts, work, points = [], standing.submission, ledger.assignment.points
+    with using_language(standing.result.language if standing.result else ledger.folder.language):
+        for cell in ledger.lesson.cells if work else ():
+            grade_id = f"{cell.id}-check" if cell.id in ledger.lesson.exercise_ids else cell.id
+            if work and (grade := work.grades.get(grade_id)):
+                worth = points_text(points[grade_id])
+                score = _("Not graded yet") if grade.score is None else f"{points_text(grade.score)}/{worth}"
+                comment = " ".join(work.comments.get(cell.id, "").split())
+                parts.append(f"{cell.id}: {score}{f' ({comment})' if comment else ''}")
+        if standing.penalty:
+            parts.append(f"{_late(standing)}: −{points_text(standing.penalty)}")
+    return "; ".join([f"{points_text(standing.score or 0)}/{points_text(ledger.assignment.max_score)}", *parts])
+
+
+def _late(standing: Standing) -> str:
     late = ngettext("Handed in {count} day late", "Handed in {count} days late", standing.days_late)
-    not_final = _("This score is not final: your instructor has yet to grade part of your work.")
-    return render_page(
-        "feedback.html",
-        language=language,
-        title=_("Feedback: {lesson}").format(lesson=lesson.title(language).replace("`", "")),
-        heading=lesson_html(lesson.title(language), inline=True),
-        student=standing.student.name or standing.student.id,
-        score=standing.score,
-        max_score=assignment.max_score,
-        notes=[not_final] if standing.awaiting else [],
-        items=items,
-        signs=SIGNS | {"hint": "✎"},
-        penalty=work.penalty,
-        penalty_label=late.format(count=standing.days_late),
-        words={"task": _("The task"), "answer": _("Your answer"), "comment": _("Your instructor's comment")},
-    )
+    return late.format(count=standing.days_late)
+
+
+def _page(ledger: Ledger, standing: Standing, name: str) -> bytes:
+    lesson, assignment, work, result = ledger.lesson, ledger.assignment, standing.submission, standing.result
+    assert work is not None and result is not None
+    with using_language(language := result.language):
+        items = [_item(lesson, cell.id, assignment, work, result) for cell in lesson.cells if cell.id in result.answers]
+        not_final = _("This score is not final: your instructor has yet to grade part of your work.")
+        return render_page(
+            "feedback.html",
+            language=language,
+            title=_("Feedback: {lesson}").format(lesson=lesson.title(language).replace("`", "")),
+            heading=lesson_html(lesson.title(language), inline=True),
+            student=name,
+            score=standing.score,
+            max_score=assignment.max_score,
+            notes=[not_final] if standing.awaiting else [],
+            items=items,
+            signs=SIGNS | {"hint": "✎"},
+            penalty=standing.penalty,
+            penalty_label=_late(standing),
+            words={"task": _("The task"), "answer": _("Your answer"), "comment": _("Your instructor's comment")},
+        )
 
 
 def _item(lesson: Lesson, name: str, assignment: Assignment, work: GradebookEntry, result: GradingRecord) -> Item:

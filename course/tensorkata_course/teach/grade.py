@@ -3,10 +3,8 @@
 import json
 import sys
 import time
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from datetime import datetime
-from importlib.metadata import version
 from pathlib import Path
 
 from rich.console import Console
@@ -15,141 +13,127 @@ from rich.progress import MofNCompleteColumn, Progress
 from tensorkata_course.errors import UserError
 from tensorkata_course.files import write_atomically
 from tensorkata_course.grading.batch import Graded, Unreadable, grade_files, isolation_notice
+from tensorkata_course.grading.notes import note_lines
+from tensorkata_course.language import ENGLISH, using_language
 from tensorkata_course.sources.folder import FolderLesson
 from tensorkata_course.teach.autograded import add_verdicts, escape_student_html
-from tensorkata_course.teach.folder import ClassFolder
-from tensorkata_course.teach.gradebook import Gradebook, open_gradebook
-from tensorkata_course.teach.lateness import settle_penalties
+from tensorkata_course.teach.classroom import Classroom
+from tensorkata_course.teach.create import is_handed_out
+from tensorkata_course.teach.evidence.cases import Case, Findings
+from tensorkata_course.teach.evidence.record import Marks
 from tensorkata_course.teach.pages import embed_pictures
-from tensorkata_course.teach.results import GradingRecord, digest, read_result, work_digest
-from tensorkata_course.teach.roster import Student
-from tensorkata_course.teach.submissions import (
-    SECRET,
-    TIMESTAMP,
-    amount_of_work,
-    delivery_secret,
-    notebooks_in,
-    read_timestamp,
-    timestamp_text,
-)
+from tensorkata_course.teach.results import GradingRecord, lesson_key, read_result, stamp_result
+from tensorkata_course.teach.review import note_what_is_open
+from tensorkata_course.teach.submissions import SECRET, delivery_secret
 from tensorkata_course.teach.summary import Summary, counted
 from tensorkata_grader import wire
+from tensorkata_grader.intake import checksum
 
 # A commit waits for the disk, so results share one. A killed run loses no more than this.
 SECONDS_PER_COMMIT = 1
 NOT_GRADED, NEEDS_A_LOOK, REPAIRED = "Not graded", "Needs a look", "Repaired"
-
-
-@dataclass(frozen=True)
-class Job:
-    student: str
-    notebook: Path
-    work: str
-    timestamp: datetime | None
-    concerns: list[str]
-    repairs: list[str]
+# A failure with one of these notes may be this computer's.
+DOUBTFUL = ("missing_module", "wall_clock")
 
 
 def grade_class(
-    folder: ClassFolder, lessons: Sequence[FolderLesson], *, force: bool, jobs: int | None, scheduler: str | None
+    classroom: Classroom, lessons: Sequence[FolderLesson], *, force: bool, jobs: int | None, scheduler: str | None
 ) -> Iterator[Summary]:
-    handed_in = [lesson for lesson in lessons if folder.submitters(lesson.name)]
-    if not handed_in:
-        yield Summary("Nothing has been handed in. `teach collect` brings work into submitted/.")
-    elif not scheduler and (notice := isolation_notice()):
-        print(notice, file=sys.stderr)
-    with open_gradebook(folder.root) as gradebook:
-        for lesson in handed_in:
-            yield _Grading(folder, gradebook, lesson).run(force, jobs, scheduler)
+    has_work = False
+    for lesson in lessons:
+        findings = classroom.publish(lesson)
+        classroom.remove_phantoms(lesson)
+        if classroom.folder.submitters(lesson.name) or findings.owners.strays or any(findings.owners.files.values()):
+            if not has_work and not scheduler and (notice := isolation_notice()):
+                print(notice, file=sys.stderr)
+            has_work = True
+            yield _Grading(classroom, lesson, findings).run(force, jobs, scheduler)
+    if not has_work:
+        yield Summary("Nothing has been handed in. `teach collect` brings work into the class.")
 
 
 class _Grading:
-    def __init__(self, folder: ClassFolder, gradebook: Gradebook, lesson: FolderLesson) -> None:
-        self.folder, self.gradebook, self.lesson = folder, gradebook, lesson
-        self.assignment = gradebook.assignment(lesson.name)
+    def __init__(self, classroom: Classroom, lesson: FolderLesson, findings: Findings) -> None:
+        self.classroom, self.folder, self.gradebook = classroom, classroom.folder, classroom.gradebook
+        self.lesson, self.findings, self.key = lesson, findings, lesson_key(self.folder, lesson)
+        self.assignment = self.gradebook.assignment(lesson.name)
+        self._require_the_lesson_that_was_handed_out()
+        self.recorded = self.gradebook.submissions(self.assignment)
+        self.marks: dict[str, list[Marks]] = defaultdict(list)
+        for marks in (one for entry in classroom.record.entries("marks", lesson=lesson.name) for one in entry.marks):
+            self.marks[marks.file].append(marks)
+        shared = findings.owners.shared
+        senders = {(case.notebook, shared.get(name, name)) for name, case in findings.cases.items()}
+        self.senders_of = Counter(file for file, _sender in senders)
+        self.remarks: dict[str, list[tuple[str, str]]] = {NOT_GRADED: [], NEEDS_A_LOOK: [], REPAIRED: []}
+        self.unsaved: list[tuple[str, GradingRecord]] = []
+        self.graded = self.unchanged = 0
+        self.has_failed = False
+
+    def _require_the_lesson_that_was_handed_out(self) -> None:
+        lesson, points = self.lesson, self.assignment.points
         if self.assignment.answer_cells.keys() != {*lesson.exercise_ids, *lesson.question_ids}:
             raise UserError(
                 f"{lesson.name} no longer has the exercises that were handed out. "
                 "Grade it with the version of tensorkata, or of your lesson, that made the handout."
             )
-        self.recorded = gradebook.submissions(self.assignment)
-        self.key = f"{version('tensorkata')} {digest(folder, lesson.folder, sorted(lesson.folder.glob('*.py')))}"
-        self.remarks: dict[str, list[tuple[str, str]]] = {NOT_GRADED: [], NEEDS_A_LOOK: [], REPAIRED: []}
-        self.unsaved: list[tuple[Job, GradingRecord]] = []
-        self.graded = self.unchanged = 0
+        differ = any(lesson.points(name) != points[f"{name}-check"] for name in lesson.exercise_ids)
+        if differ and not lesson.is_built_in and not is_handed_out(self.folder, lesson):
+            raise UserError(
+                f"The points of {lesson.name} have changed. Run `teach init --lessons {lesson.name}` first."
+            )
 
     def run(self, force: bool, processes: int | None, scheduler: str | None) -> Summary:
-        planned = (self._plan(student, force) for student in self.folder.submitters(self.lesson.name))
-        jobs = {job.notebook: job for job in planned if job}
+        # A group's notebook, or any that two have handed in, is run once.
+        jobs: dict[Path, list[Case]] = defaultdict(list)
+        for name, case in self.findings.cases.items():
+            if case.attempt is None or name in self.classroom.enrolment.dropped or case.score_by_hand is not None:
+                continue
+            if not case.notebook:
+                self.remarks[NOT_GRADED].append((name, f"{case.attempt.name} is {case.attempt.problem}"))
+            elif not force and self._is_current(case):
+                self.unchanged += 1
+            else:
+                jobs[self.classroom.record.path(case.notebook)].append(case)
+        for name in self.folder.submitters(self.lesson.name):
+            if not name.isprintable():
+                self.remarks[NOT_GRADED].append((name, "the gradebook cannot hold this name. Rename the folder"))
         if jobs:
             self._grade(jobs, processes, scheduler)
-        submissions = settle_penalties(self.folder, self.gradebook, self.lesson.name)
+        return self._summary()
 
-        students = self.gradebook.roster().students
+    def _summary(self) -> Summary:
+        ledger, cases = self.classroom.ledger(self.lesson, self.findings), self.findings.cases
         summary = Summary(
             f"{self.lesson.name}: graded {counted(self.graded, 'submission')}; "
             f"{self.unchanged} unchanged, {len(self.remarks[NOT_GRADED])} not graded."
         )
         for title, remarks in self.remarks.items():
-            summary.add(title, *(f"{students.get(who, Student(who)).label}: {text}" for who, text in sorted(remarks)))
-        if waiting := sum(grade.needs_a_look for work in submissions.values() for grade in work.grades.values()):
+            labelled = ((cases[who].student.label if who in cases else who, text) for who, text in sorted(remarks))
+            summary.add(title, *(f"{label}: {text}" for label, text in labelled))
+        if waiting := sum(standing.awaiting for standing in ledger.standings.values()):
             summary.notes.append(f"For a person to grade, with `teach lab`: {counted(waiting, 'answer')}.")
+        note_what_is_open(summary, ledger)
+        left = ledger.in_state("not graded", "changed since grading")
+        summary.has_failed = self.has_failed or bool(left)
         return summary
 
-    def _plan(self, student: str, force: bool) -> Job | None:
-        name = self.lesson.name
-        if not student.isprintable():
-            self.remarks[NOT_GRADED].append((student, "the gradebook cannot hold this name. Rename the folder"))
-            return None
-        place, work = self.folder.work("submitted", student, name), work_digest(self.folder, student, name)
-        if not force and self._is_current(student, work):
-            self.unchanged += 1
-            return None
-        notebooks, concerns, repairs = notebooks_in(place), [], []
-        if not notebooks:
-            found = ", ".join(sorted(path.name for path in place.iterdir())[:5]) or "nothing"
-            self.remarks[NOT_GRADED].append(
-                (student, f"no notebook in {place.relative_to(self.folder.root)}, only {found}")
-            )
-            return None
-        chosen = notebooks[0]
-        if len(notebooks) > 1:
-            chosen = max(
-                notebooks, key=lambda path: (amount_of_work(self.lesson, path), path == place / f"{name}.ipynb")
-            )
-            concerns.append(f"of {len(notebooks)} notebooks, the fullest was graded: {chosen.relative_to(place)}")
-        elif chosen != place / f"{name}.ipynb":
-            repairs.append(f"the file had been renamed: {chosen.relative_to(place)}")
-        try:
-            timestamp = read_timestamp(place)
-        except UserError as error:
-            timestamp = None
-            concerns.append(f"counted as on time: {error}")
-        return Job(student, chosen, work, timestamp, concerns, repairs)
-
-    def _is_current(self, student: str, work: str) -> bool:
+    def _is_current(self, case: Case) -> bool:
+        student = case.student.id
         result, recorded = read_result(self.folder, student, self.lesson.name), self.recorded.get(student)
         return (
             result is not None
             and recorded is not None
-            and (result.work, result.key) == (work, self.key)
-            and self._scores(result) == {name: grade.auto for name, grade in recorded.grades.items()}
+            and (result.work, result.key) == (recorded.file, recorded.key) == (case.notebook, self.key)
+            and result.points in ({}, self.assignment.points)
+            and result.scores(self.assignment.points) == {name: grade.auto for name, grade in recorded.grades.items()}
             and self._notebook_path(student).exists()
         )
 
     def _notebook_path(self, student: str) -> Path:
         return self.folder.work("autograded", student, self.lesson.name) / f"{self.lesson.name}.ipynb"
 
-    def _scores(self, result: GradingRecord) -> dict[str, float | None]:
-        scores: dict[str, float | None] = {
-            name: None if result.answers[name] else 0 for name in self.lesson.question_ids
-        }
-        for name in self.lesson.exercise_ids:
-            passed = (verdict := result.verdict(name)) and verdict.status == "passed"
-            scores[f"{name}-check"] = self.assignment.points[f"{name}-check"] if passed else 0
-        return scores
-
-    def _grade(self, jobs: dict[Path, Job], processes: int | None, scheduler: str | None) -> None:
+    def _grade(self, jobs: dict[Path, list[Case]], processes: int | None, scheduler: str | None) -> None:
         outcomes = grade_files(
             self.lesson, jobs, seed=self.folder.seed, jobs=processes, scheduler=scheduler, private=[self.folder.root]
         )
@@ -159,72 +143,118 @@ class _Grading:
             *columns, console=console, transient=True, refresh_per_second=4, disable=not console.is_terminal
         ) as bar:
             for outcome in bar.track(outcomes, total=len(jobs), description=self.lesson.name):
-                job = jobs[outcome.path]
-                if isinstance(outcome, Unreadable):
-                    self.remarks[NOT_GRADED].append((job.student, f"{job.notebook.name}: {outcome.cause}"))
-                else:
-                    self._try_to_record(job, outcome)
+                for case in jobs[outcome.path]:
+                    if isinstance(outcome, Unreadable):
+                        self.remarks[NOT_GRADED].append((case.student.id, f"{_file_name(case)}: {outcome.cause}"))
+                    else:
+                        self._try_to_record(case, outcome)
                 if time.monotonic() - saved_at > SECONDS_PER_COMMIT:
                     self._commit()
                     saved_at = time.monotonic()
         self._commit()
 
-    def _try_to_record(self, job: Job, graded: Graded) -> None:
+    def _try_to_record(self, case: Case, graded: Graded) -> None:
         """One notebook must not stop the batch, even through a fault of ours."""
         try:
-            self._record(job, graded)
+            self._record(case, graded)
         except Exception as error:
             cause = f"its result could not be saved: {type(error).__name__}: {error}"
-            self.remarks[NOT_GRADED].append((job.student, cause))
+            self.remarks[NOT_GRADED].append((case.student.id, cause))
+            self.has_failed = True
 
-    def _record(self, job: Job, graded: Graded) -> None:
-        notebook = graded.rebuilt()
+    def _record(self, case: Case, graded: Graded) -> None:
+        student, notebook = case.student.id, graded.rebuilt()
         verdicts = {name: wire.dumps(verdict) for name, verdict in graded.verdicts.items()}
         answers = {
             name: "" if graded.verdicts[name].status == "not_attempted" else code for name, code in graded.code.items()
         }
         pictures = {cell["id"]: cell.get("attachments", {}) for cell in notebook["cells"]}
         answers |= {name: embed_pictures(words or "", pictures[name]) for name, words in graded.written.items()}
-        result = GradingRecord(job.work, self.key, graded.language, verdicts, answers, job.concerns + graded.attention)
+        with using_language(ENGLISH):
+            doubts = note_lines(note for note in graded.notes if note.kind in DOUBTFUL)
+        code = checksum("\n".join(cell["source"] for cell in notebook["cells"] if cell["cell_type"] == "code"))
+        result = GradingRecord(
+            case.notebook,
+            self.key,
+            graded.language,
+            verdicts,
+            answers,
+            graded.attention,
+            doubts,
+            code,
+            self.assignment.points,
+        )
 
         add_verdicts(notebook, self.lesson, graded.language, verdicts)
         escape_student_html(notebook)
-        path = self._notebook_path(job.student)
+        path = self._notebook_path(student)
         for draft in path.parent.glob(".*.tmp"):  # of a run that was killed
             draft.unlink()
         write_atomically(path, json.dumps(notebook, ensure_ascii=False).encode("utf-8", "replace"))
-        # Formgrader compares this timestamp with the submission's, and stock feedback takes both files from here.
-        if job.timestamp:
-            write_atomically(path.with_name(TIMESTAMP), timestamp_text(job.timestamp))
-        else:
-            path.with_name(TIMESTAMP).unlink(missing_ok=True)
-        write_atomically(path.with_name(SECRET), delivery_secret(self.folder, job.student, self.lesson.name))
-        self.unsaved.append((job, result))
-        self.remarks[NEEDS_A_LOOK] += [(job.student, concern) for concern in result.concerns]
-        if repairs := job.repairs + graded.repairs:
-            self.remarks[REPAIRED].append((job.student, "; ".join(repairs)))
+        stamp_result(self.folder, student, self.lesson.name, case.timestamp)
+        write_atomically(path.with_name(SECRET), delivery_secret(self.folder, student, self.lesson.name))
+        self.unsaved.append((student, result))
+        self.remarks[NEEDS_A_LOOK] += [(student, concern) for concern in result.concerns]
+        if repairs := self._about_the_file(case) + graded.repairs:
+            self.remarks[REPAIRED].append((student, "; ".join(repairs)))
+
+    def _about_the_file(self, case: Case) -> list[str]:
+        """`collect` has told of those that it brought."""
+        if case.attempt is None or any(one.entry.kind == "download" for one in case.attempt.sightings):
+            return []
+        if len(case.attempts) > 1 and not case.choice.rivals:
+            return [f"of {len(case.attempts)} files, {case.attempt.name} counts, as {case.choice.why}"]
+        is_renamed = len(case.attempts) == 1 and case.attempt.name != f"{self.lesson.name}.ipynb"
+        return [f"the file had been renamed: {case.attempt.name}"] if is_renamed else []
 
     def _commit(self) -> None:
         """The gradebook first, then the records that mark work as graded. If killed between them, it grades again."""
         with self.gradebook.transaction():
-            for job, result in self.unsaved:
+            for student, result in self.unsaved:
                 unanswered = {name for name, answer in result.answers.items() if not answer}
-                changed = self._changed_under_manual_score(job.student, result)
-                scores = self._scores(result)
-                self.gradebook.save_scores(self.assignment, job.student, job.timestamp, scores, unanswered, changed)
-        for job, result in self.unsaved:
-            result.save(self.folder, job.student, self.lesson.name)
+                changed, scores = (
+                    self._changed_under_manual_score(student, result),
+                    result.scores(self.assignment.points),
+                )
+                entry = self.gradebook.save_scores(self.assignment, student, scores, unanswered, changed)
+                self.gradebook.set_scored(entry, result.work, self.key)
+                if marks := self._marks_that_came_with(student, result.work):
+                    self.gradebook.restore_marks(self.assignment, entry, marks)
+        for student, result in self.unsaved:
+            result.save(self.folder, student, self.lesson.name)
         self.graded += len(self.unsaved)
         self.unsaved.clear()
 
+    def _marks_that_came_with(self, student: str, file: str) -> Marks | None:
+        """Those given to the file before it was taken from its owner, unless another student has handed in its twin."""
+        if (recorded := self.recorded.get(student)) and (recorded.file == file or recorded.marks(student)):
+            return None
+        own = [marks for marks in self.marks[file] if marks.student == student]
+        is_theirs_alone = self.senders_of[file] == 1
+        if own and (student in self.findings.owners.shared or not is_theirs_alone):
+            return own[-1]
+        return self.marks[file][-1] if self.marks[file] and is_theirs_alone else None
+
     def _changed_under_manual_score(self, student: str, result: GradingRecord) -> set[str]:
-        grades = self.recorded[student].grades if student in self.recorded else {}
-        by_hand = [name for name, grade in grades.items() if grade.manual is not None]
-        before = read_result(self.folder, student, self.lesson.name) if by_hand else None
+        """Any of the notebook's code may be a helper of the answer that was scored."""
+        recorded = self.recorded.get(student)
+        by_hand = [name for name, grade in recorded.grades.items() if grade.manual is not None] if recorded else []
+        if recorded is None or not by_hand:
+            return set()
+        before, scores = read_result(self.folder, student, self.lesson.name), result.scores(self.assignment.points)
         changed = set()
         for grade_id in by_hand:
-            name = grade_id.removesuffix("-check")
-            if before and before.answers.get(name) != result.answers[name]:
+            name, grade, points = grade_id.removesuffix("-check"), recorded.grades[grade_id], result.points[grade_id]
+            has_changed = bool(before and before.points.get(grade_id, points) != points)
+            has_changed |= name in result.verdicts and grade.auto not in (None, scores[grade_id])
+            if recorded.file != result.work:
+                has_changed |= before is None or before.answers.get(name) != result.answers[name]
+                has_changed |= name in result.verdicts and before is not None and before.code != result.code
+            if has_changed:
                 changed.add(grade_id)
                 self.remarks[NEEDS_A_LOOK].append((student, f"{name} has changed since it was scored by hand"))
         return changed
+
+
+def _file_name(case: Case) -> str:
+    return case.attempt.name.rpartition("/")[2] if case.attempt else ""

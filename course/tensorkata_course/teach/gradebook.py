@@ -69,7 +69,11 @@ class GradebookEntry:
         scores = {cell: grade.manual for cell, grade in self.grades.items() if grade.manual is not None}
         extra = {cell: grade.extra for cell, grade in self.grades.items() if grade.extra}
         to_review = [cell for cell in scores if self.grades[cell].needs_a_look]
-        return Marks(self.file, student, scores, extra, to_review, self.comments) if scores or extra or self.comments else None
+        return (
+            Marks(self.file, student, scores, extra, to_review, self.comments)
+            if scores or extra or self.comments
+            else None
+        )
 
 
 @dataclass(frozen=True)
@@ -131,7 +135,9 @@ class Gradebook:
     def remove_students(self, students: set[str]) -> None:
         """Those of them who have no submission."""
         with self.transaction():
-            for student in students - {one for (one,) in self._db.execute("SELECT student_id FROM submitted_assignment")}:
+            for student in students - {
+                one for (one,) in self._db.execute("SELECT student_id FROM submitted_assignment")
+            }:
                 self._db.execute("DELETE FROM student WHERE id = ?", (student,))
                 self._db.execute("DELETE FROM tensorkata_student WHERE id = ?", (student,))
 
@@ -278,13 +284,17 @@ class Gradebook:
             [(text, entry, assignment.answer_cells.get(name)) for name, text in marks.comments.items()],
         )
 
-    def set_lateness(self, entry: GradebookEntry, timestamp: datetime | None, extension: timedelta, penalty: float) -> None:
+    def set_lateness(
+        self, entry: GradebookEntry, timestamp: datetime | None, extension: timedelta, penalty: float
+    ) -> None:
         """Within a transaction."""
         if (entry.timestamp, entry.extension, entry.penalty) == (timestamp, extension, penalty):
             return
         entry.timestamp, entry.extension, entry.penalty = timestamp, extension, penalty
         self.acknowledge_extension(entry)
-        self._db.execute("UPDATE submitted_notebook SET late_submission_penalty = ? WHERE id = ?", (penalty or None, entry.id))
+        self._db.execute(
+            "UPDATE submitted_notebook SET late_submission_penalty = ? WHERE id = ?", (penalty or None, entry.id)
+        )
         self._db.execute(
             f"UPDATE submitted_assignment SET timestamp = ?, extension = ? WHERE id = ({SUBMISSION_OF})",
             (_stored(timestamp), _stored(EPOCH + extension) if extension else None, entry.id),
@@ -300,7 +310,9 @@ class Gradebook:
             for table in ("submitted_notebook", "tensorkata_scored"):
                 self._db.execute(f"DELETE FROM {table} WHERE id = ?", (entry.id,))
             # Unless the instructor has added a notebook of their own to the assignment.
-            if self._db.execute("SELECT count(*) FROM notebook WHERE assignment_id = ?", (assignment.id,)).fetchone() == (1,):
+            if self._db.execute(
+                "SELECT count(*) FROM notebook WHERE assignment_id = ?", (assignment.id,)
+            ).fetchone() == (1,):
                 self._db.execute("DELETE FROM submitted_assignment WHERE id = ?", (submission,))
 
 

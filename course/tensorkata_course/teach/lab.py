@@ -2,11 +2,13 @@
 
 import json
 from collections.abc import Sequence
+from pathlib import Path
 from typing import NoReturn
 
 from jupyterlab_server.workspaces_handler import WorkspacesManager
 
 from tensorkata_course.files import write_atomically
+from tensorkata_course.teach.classroom import open_class
 from tensorkata_course.teach.folder import ClassFolder
 from tensorkata_course.workspace.launch import launch
 from tensorkata_course.workspace.state import STATE_FOLDER
@@ -21,7 +23,11 @@ In Formgrader, choose **Manual Grading**, a lesson, its notebook and a submissio
 `tensorkata teach lab` writes this page afresh each time."""
 
 
-def open_formgrader(folder: ClassFolder, options: Sequence[str]) -> NoReturn:
+def open_formgrader(root: Path, options: Sequence[str]) -> NoReturn:
+    with open_class(root) as classroom:
+        folder = classroom.folder
+        for ledger in classroom.settle_all():
+            classroom.remove_phantoms(ledger.lesson)
     write_atomically(folder.root / RUBRICS, rubrics(folder))
     # Inside JupyterLab, not as a page of its own: opened first, that page cannot save a grade.
     panes = [{"type": "tab-area", "currentIndex": 0, "widgets": [pane]} for pane in (FORMGRADER_PANE, RUBRICS_PANE)]

@@ -45,7 +45,9 @@ def roster_listings(path: Path, table: Table) -> list[Listing]:
             listings.append(first_seen[key])
         elif kind == "name" or name_key(first_seen[key].student.name) != name_key(student.name):
             other = first_seen[key].place
-            raise UserError(f"{path}, {row.place}: {key[1]!r} is also in {other}. Give each student an id of their own.")
+            raise UserError(
+                f"{path}, {row.place}: {key[1]!r} is also in {other}. Give each student an id of their own."
+            )
     return listings
 
 
@@ -103,7 +105,16 @@ def student_in(row: Row) -> Student | None:
     groups = [row["groups"]] if participants else row["groups"].split(", ")
     first, last, email = (text.translate(NO_TAGS) for text in (first, last, row["email"]))
     student = Student(
-        given, first, last, email, lms_id, row["login"], row["number"], row["section"], participants, [*filter(None, groups)]
+        given,
+        first,
+        last,
+        email,
+        lms_id,
+        row["login"],
+        row["number"],
+        row["section"],
+        participants,
+        [*filter(None, groups)],
     )
     return student if any(kind != "group" for kind, _value in student.keys) else None
 

@@ -56,7 +56,10 @@ class _Lesson:
         key = lesson_key(self.folder, self.lesson)
         with self.gradebook.transaction():
             for name in filter(str.isprintable, self.folder.submitters(self.lesson.name)):
-                student, place = roster.students.get(name, Student(name)), self.folder.work("submitted", name, self.lesson.name)
+                student, place = (
+                    roster.students.get(name, Student(name)),
+                    self.folder.work("submitted", name, self.lesson.name),
+                )
                 found = [keep_file(self.record, *item) for item in files_in(place).items()]
                 if not found:
                     continue

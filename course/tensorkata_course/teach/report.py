@@ -9,28 +9,27 @@ from typing import Any
 
 from tensorkata_course.files import write_atomically
 from tensorkata_course.language import ENGLISH
+from tensorkata_course.sources.folder import FolderLesson
 from tensorkata_course.sources.lesson import Lesson
+from tensorkata_course.teach.classroom import Classroom
 from tensorkata_course.teach.dates import show_time
-from tensorkata_course.teach.folder import ClassFolder
-from tensorkata_course.teach.gradebook import Assignment, open_gradebook
 from tensorkata_course.teach.pages import lesson_html, render_page
-from tensorkata_course.teach.results import Standing, standings
 from tensorkata_course.teach.similarity import MIN_STATEMENTS, find_likenesses
+from tensorkata_course.teach.standings import Ledger, Standing
 from tensorkata_course.teach.summary import Summary, counted
 
 MAX_BARS = 25
 MAX_MISCONCEPTIONS = 10
 
 
-def write_report(folder: ClassFolder, lessons: Sequence[Lesson], output: Path) -> Summary:
-    with open_gradebook(folder.root) as gradebook:
-        sections = [_section(folder, lesson, *standings(folder, gradebook, lesson)) for lesson in lessons]
+def write_report(classroom: Classroom, lessons: Sequence[FolderLesson], output: Path) -> Summary:
+    sections = [_section(classroom.settle(lesson)) for lesson in lessons]
     # Leave out the lessons that nobody has handed in yet.
     sections = [section for section in sections if len(section["missing"]) < section["students"]] or sections
     page = render_page(
         "report.html",
         language=ENGLISH,
-        title=f"Class report: {folder.root.name}",
+        title=f"Class report: {classroom.folder.root.name}",
         lessons=sections,
         least=MIN_STATEMENTS,
     )
@@ -38,15 +37,19 @@ def write_report(folder: ClassFolder, lessons: Sequence[Lesson], output: Path) -
     return Summary(f"{output}: {counted(sum(section['graded'] for section in sections), 'graded submission')}.")
 
 
-def _section(folder: ClassFolder, lesson: Lesson, assignment: Assignment, found: list[Standing]) -> dict[str, Any]:
+def _section(ledger: Ledger) -> dict[str, Any]:
+    folder, lesson, assignment, found = ledger.folder, ledger.lesson, ledger.assignment, ledger.in_state("graded")
     scores = [item.score for item in found if item.score is not None]
     results = {item.student.label: item.result for item in found if item.result}
     headings = {name: lesson_html(lesson.heading(f"{name}.task", ENGLISH), inline=True) for name in lesson.exercise_ids}
+    # A group's members have one notebook, which is no likeness.
+    shared = ledger.findings.owners.shared
+    authors = {shared.get(item.student.id, item.student.id): item.student.label for item in found if item.result}
     likenesses = [
         likeness
         for name in lesson.exercise_ids
         for likeness in find_likenesses(
-            lesson, name, {who: result.answers.get(name, "") for who, result in results.items()}
+            lesson, name, {who: results[who].answers.get(name, "") for who in authors.values()}
         )
     ]
     return {
@@ -54,9 +57,9 @@ def _section(folder: ClassFolder, lesson: Lesson, assignment: Assignment, found:
         "heading": lesson_html(lesson.title(ENGLISH), inline=True),
         "due": assignment.due and show_time(assignment.due, folder.zone),
         "max_score": assignment.max_score,
-        "students": len(found),
+        "students": len(ledger.standings),
         "graded": len(scores),
-        "undiagnosed": len(scores) - len(results),
+        "undiagnosed": sum(bool(item.submission and not item.result) for item in found),
         "median": statistics.median(scores) if scores else 0,
         "mean": statistics.fmean(scores) if scores else 0,
         "awaiting": sum(item.awaiting > 0 for item in found),
@@ -64,8 +67,9 @@ def _section(folder: ClassFolder, lesson: Lesson, assignment: Assignment, found:
         "headings": headings,
         "outcomes": {name: _outcomes(name, found) for name in lesson.exercise_ids},
         "misconceptions": _misconceptions(lesson, found),
-        "missing": [item.student for item in found if item.state == "missing"],
-        "ungraded": [item for item in found if item.state not in ("missing", "graded")],
+        "missing": [item.student for item in ledger.in_state("missing")],
+        "ungraded": ledger.in_state("not graded", "changed since grading"),
+        "held": ledger.in_state("held"),
         "late": [item for item in found if item.days_late],
         "concerns": [(who, concern) for who, result in results.items() for concern in result.concerns],
         "likenesses": sorted(likenesses, key=lambda likeness: -likeness.statements),

@@ -5,8 +5,8 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field, fields, replace
-from itertools import count
 from functools import cached_property
+from itertools import count
 
 from tensorkata_course.teach.tables import fold
 

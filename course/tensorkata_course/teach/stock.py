@@ -24,10 +24,10 @@ from tensorkata_course.notebook.render import render_notebook
 from tensorkata_course.sources.cells import SETUP_ID
 from tensorkata_course.sources.folder import FolderLesson
 from tensorkata_course.teach.autograded import escape_student_html
+from tensorkata_course.teach.classroom import open_class
 from tensorkata_course.teach.folder import ClassFolder
-from tensorkata_course.teach.gradebook import FILE_NAME, open_gradebook
+from tensorkata_course.teach.gradebook import FILE_NAME
 from tensorkata_course.teach.hidden import CLASS_VARIABLE
-from tensorkata_course.teach.lateness import settle_penalties
 from tensorkata_course.teach.results import RESULT_FILE
 
 __all__ = ["configure"]
@@ -63,6 +63,7 @@ class LessonStep(theirs.NbGraderPreprocessor):  # type: ignore[misc]
     def preprocess(self, notebook: NotebookNode, resources: dict[str, Any]) -> tuple[NotebookNode, dict[str, Any]]:
         folder, about = ClassFolder.open(Path(self.root)), resources["nbgrader"]
         if about["assignment"] in folder.lessons and about["notebook"] == about["assignment"]:
+            self.student = about.get("student", "")
             notebook = self.apply(notebook, folder, folder.lesson(about["assignment"]))
         return notebook, resources
 
@@ -118,8 +119,8 @@ class Localise(LessonStep):
 
 class ChargeLateness(LessonStep):
     def apply(self, notebook: NotebookNode, folder: ClassFolder, lesson: FolderLesson) -> NotebookNode:
-        with open_gradebook(folder.root) as gradebook:
-            settle_penalties(folder, gradebook, lesson.name)
+        with open_class(folder.root) as classroom:
+            classroom.adopt_stock_scores(lesson, self.student)
         return notebook
 
 

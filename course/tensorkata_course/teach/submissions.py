@@ -44,5 +44,7 @@ def files_in(place: Path) -> dict[str, Path]:
     """What was handed in, by its name inside `place`."""
     found = {path.relative_to(place).as_posix(): path for path in sorted(place.rglob("*")) if path.is_file()}
     return {
-        name: path for name, path in found.items() if name not in (TIMESTAMP, SECRET) and not is_litter(PurePosixPath(name))
+        name: path
+        for name, path in found.items()
+        if name not in (TIMESTAMP, SECRET) and not is_litter(PurePosixPath(name))
     }

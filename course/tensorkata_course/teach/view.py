@@ -85,7 +85,9 @@ class View:
                 else:
                     facts = Upload("", time_of=counted)
                 facts = replace(facts, owner=student, replaces=gone)
-                uploads += [replace(facts, name=one.name, file=one.file, problem=one.problem) for one in news or present]
+                uploads += [
+                    replace(facts, name=one.name, file=one.file, problem=one.problem) for one in news or present
+                ]
         strangers = {one.owner.id: one.owner for one in uploads if one.owner and one.owner.id not in cases}
         if strangers:
             rows = [Listing(f"{SOURCE}{name}/", student) for name, student in strangers.items()]

@@ -134,7 +134,11 @@ def _later(one: Attempt, other: Attempt) -> str:
 
 def _first_dates(attempt: Attempt) -> dict[tuple[str, bool], datetime]:
     """By the clock that gave them: the LMS's name, and whether they are a folder's."""
-    dated = [(one.label.sender.lms, datetime.fromisoformat(one.upload.modified)) for one in attempt.sightings if one.upload.modified]
+    dated = [
+        (one.label.sender.lms, datetime.fromisoformat(one.upload.modified))
+        for one in attempt.sightings
+        if one.upload.modified
+    ]
     dates: dict[tuple[str, bool], datetime] = {}
     for lms, date in dated:
         clock = (lms, date.tzinfo is not None)

@@ -102,7 +102,10 @@ def started_days(time: datetime, deadline: datetime, zone: tzinfo | None) -> int
 
 def days_late(time: Span, deadline: Deadline, due: datetime, zone: tzinfo | None) -> range:
     """Every number of days that the evidence allows."""
-    fewest, most = started_days(time.earliest, deadline.latest, zone), started_days(time.latest, deadline.earliest, zone)
+    fewest, most = (
+        started_days(time.earliest, deadline.latest, zone),
+        started_days(time.latest, deadline.earliest, zone),
+    )
     if time.assumed_days is not None:
         fewest = most = max(0, time.assumed_days - days_granted(deadline.latest, due)) if most else 0
     elif time.late is False:  # the LMS knows of extensions that we do not

@@ -54,7 +54,9 @@ def unreadable(case: Case, attempt: Attempt) -> Doubt:
 
 def about_files(case: Case, roster: Roster) -> Iterator[Doubt]:
     for stray in case.strays:
-        yield Doubt(f"stray {stray.sender.key}", stray_reason(stray, roster), match_remedies(stray.sender.key, stray.candidates))
+        yield Doubt(
+            f"stray {stray.sender.key}", stray_reason(stray, roster), match_remedies(stray.sender.key, stray.candidates)
+        )
     if case.score_by_hand is not None:
         return
     for entry, decision in case.decisions:
@@ -74,11 +76,17 @@ def _about_worksheets(case: Case) -> Iterator[Doubt]:
     handed_in = [line for line in case.lines if line.row.submitted and line.row.status != "nothing"]
     handed_in += [line for line in case.lines if line.row.status == "submitted" and not line.row.submitted]
     if case.attempt is None:
-        if (sent := [line for line in handed_in if line.row.status != "draft"]) and not case.said("reject") and not case.strays:
+        if (
+            (sent := [line for line in handed_in if line.row.status != "draft"])
+            and not case.said("reject")
+            and not case.strays
+        ):
             reason = f"By {sent[-1].source} they handed in, but no file of theirs was collected."
             yield Doubt("no file", reason, (_reject(case), by_hand(case)))
         return
-    if not case.lines_on_it or any(one.entry.kind == "submitted" and not one.upload.time_of for one in case.attempt.sightings):
+    if not case.lines_on_it or any(
+        one.entry.kind == "submitted" and not one.upload.time_of for one in case.attempt.sightings
+    ):
         return
     last_time = max(line.row.submitted for line in case.lines_on_it)
     last = [line for line in case.lines_on_it if line.row.submitted == last_time]
@@ -87,7 +95,8 @@ def _about_worksheets(case: Case) -> Iterator[Doubt]:
     drafts = [line for line in last if line.row.status == "draft" and sheets_of_submitted <= {line.entry.number}]
     with_files = {one.entry.number for attempt in (*case.attempts, *case.rejected) for one in attempt.sightings}
     is_newer = all(line.entry.refers_to not in with_files for line in last) and any(
-        line.entry.refers_to in with_files and line.row.submitted and line.row.status != "draft" for line in case.lines_on_it
+        line.entry.refers_to in with_files and line.row.submitted and line.row.status != "draft"
+        for line in case.lines_on_it
     )
     if drafts:
         reason = f"By {drafts[0].source}, {case.attempt.name} is a draft that was never submitted."
@@ -108,7 +117,9 @@ def about_lateness(case: Case, zone: tzinfo | None) -> Iterator[Doubt]:
     reason = f"It is {extent} late. Handed in {show_span(time, zone)}. Due {show_span(deadline, zone)}."
     remedies = [Remedy("count it as on time", (student, "--on-time"))]
     if deadline.is_disputed:
-        remedies[:0] = [Remedy(f"go by the {one}'s due date, for everyone", ("--due-from", one)) for one in ("worksheet", "class")]
+        remedies[:0] = [
+            Remedy(f"go by the {one}'s due date, for everyone", ("--due-from", one)) for one in ("worksheet", "class")
+        ]
     elif deadline.earliest != deadline.latest:
         remedies[:0] = [
             Remedy("make this their deadline", (student, "--deadline", _typed(moment, zone)))
@@ -130,7 +141,11 @@ def stray_reason(stray: Stray, roster: Roster) -> str:
     name, labels = stray.sightings[0].upload.name, [roster.students[known].label for known in stray.candidates]
     if not stray.sender.name:
         return f"{name} does not say whose it is."
-    return f"{name} could be from {' or '.join(labels)}{', or from someone else' * (len(labels) == 1)}." if labels else f"{name} fits nobody on the roster."
+    return (
+        f"{name} could be from {' or '.join(labels)}{', or from someone else' * (len(labels) == 1)}."
+        if labels
+        else f"{name} fits nobody on the roster."
+    )
 
 
 def match_remedies(key: str, candidates: Sequence[str] = ()) -> tuple[Remedy, ...]:
@@ -154,12 +169,18 @@ def show_span(span: Span | Deadline, zone: tzinfo | None) -> str:
         when = "at an unknown time" if span.latest == DUSK else f"{latest} or earlier"
     else:
         when = f"{earliest} or later" if span.latest == DUSK else f"between {earliest} and {latest}"
-    verdict = {None: "", True: "; Canvas marks it LATE", False: "; Canvas does not mark it LATE"}[getattr(span, "late", None)]
+    verdict = {None: "", True: "; Canvas marks it LATE", False: "; Canvas does not mark it LATE"}[
+        getattr(span, "late", None)
+    ]
     return f"{when}, by {span.source}{verdict}"
 
 
 def show_line(line: Line) -> str:
     row = line.row
     facts = [row.status.replace("nothing", "nothing handed in"), row.submitted and row.submitted.replace("T", " ")[:16]]
-    facts += [f"{what} {time.replace('T', ' ')[:16]}" for what, time in (("due", row.due), ("extended to", row.extension)) if time]
+    facts += [
+        f"{what} {time.replace('T', ' ')[:16]}"
+        for what, time in (("due", row.due), ("extended to", row.extension))
+        if time
+    ]
     return f"{line.source}: {', '.join(filter(None, facts)) or 'no time'}"

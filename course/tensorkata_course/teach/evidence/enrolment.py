@@ -30,7 +30,9 @@ def enrolment(record: Record, had_roster: bool) -> Enrolment:
     if not has_roster:
         for entry in record.entries("worksheet"):
             roster.merge(_listed_once([row.student for row in entry.rows]))
-    drops = (decision for entry in record.entries("decision") for decision in entry.decisions if decision.kind == "drop")
+    drops = (
+        decision for entry in record.entries("decision") for decision in entry.decisions if decision.kind == "drop"
+    )
     dropped = {known for drop in drops if len(found := roster.now(drop.students[0])) == 1 for known in found}
     return Enrolment(roster, has_roster, dropped)
 

@@ -133,6 +133,9 @@ class _Matcher:
         number = next(iter(line.row.student.participants), "")
         if line.key in self.matches:
             found = self._decided(self.matches[line.key][1]) or set()
+            # A group's number may equal a participant's, and a row is one student's.
+            if len(found) > 1:
+                found = self.roster.same_as(line.row.student) if not line.row.student.is_anonymous else set()
         elif len(found := self.roster.having("participant", number)) != 1:
             found = set()
             if not line.row.student.is_anonymous:
@@ -163,7 +166,11 @@ class _Matcher:
             if sender.number and sender.lms and (match := self._match_for(sender)):
                 taken |= self._decided(match[1]) or set()
         # Senders with different numbers in an LMS are different people, so a name cannot give both one student.
-        fits |= {sender: replace(found, students=found.students - taken) for sender, found in fits.items() if found.by == "name"}
+        fits |= {
+            sender: replace(found, students=found.students - taken)
+            for sender, found in fits.items()
+            if found.by == "name"
+        }
         claims = Counter(known for found in fits.values() if found.by == "name" for known in found.students)
         for sender in undecided:
             found = fits.get(sender) or fit(sender, self.roster)
@@ -219,7 +226,9 @@ class _Matcher:
                 students = {self.roster.enrol(upload.owner).id}
             elif len(students) > 1 and upload.owner.provisional:
                 # What was mended goes with the file that it replaced.
-                students = {known for known in students if any(one.file == upload.time_of for one in self.owners.files[known])}
+                students = {
+                    known for known in students if any(one.file == upload.time_of for one in self.owners.files[known])
+                }
         if label is not FOUND:
             self.owners.senders.setdefault(label.sender, sorted(students))
         for known in students:

@@ -15,7 +15,20 @@ from tensorkata_course.teach.roster import Student
 
 Kind = Literal["roster", "students", "download", "worksheet", "submitted", "migrated", "decision", "marks", "undo"]
 DecisionKind = Literal[
-    "match", "file", "time", "on time", "accept", "reject", "removed", "score", "extend", "extension", "deadline", "due from", "zone", "drop"
+    "match",
+    "file",
+    "time",
+    "on time",
+    "accept",
+    "reject",
+    "removed",
+    "score",
+    "extend",
+    "extension",
+    "deadline",
+    "due from",
+    "zone",
+    "drop",
 ]
 ENTRY_NAME = re.compile(r"(?P<number>\d+)-(?P<kind>[a-z]+)(?:-(?P<lesson>.+))?\.json")
 FILE_ID_LENGTH = 20
@@ -186,12 +199,16 @@ def _plain(value: Any) -> Any:
         return [_plain(item) for item in value]
     if not is_dataclass(value):
         return value
-    defaults = {item.name: item.default if item.default_factory is MISSING else item.default_factory() for item in fields(value)}
+    defaults = {
+        item.name: item.default if item.default_factory is MISSING else item.default_factory() for item in fields(value)
+    }
     return {name: _plain(getattr(value, name)) for name, default in defaults.items() if getattr(value, name) != default}
 
 
 def _entry(stored: dict[str, Any]) -> Entry:
-    uploads = [Upload(**item | {"owner": item.get("owner") and Student(**item["owner"])}) for item in stored.get("uploads", ())]
+    uploads = [
+        Upload(**item | {"owner": item.get("owner") and Student(**item["owner"])}) for item in stored.get("uploads", ())
+    ]
     rows = [Listing(**item | {"student": Student(**item["student"])}) for item in stored.get("rows", ())]
     decisions = [
         Decision(**item | {"students": [Student(**student) for student in item.get("students", ())]})

@@ -80,7 +80,12 @@ class Times:
         for student, sightings in self._owners.files.items():
             for line in self._owners.lines.get(student, ()):
                 dates = [date for one in sightings if one.entry.number == line.entry.refers_to and (date := _date(one))]
-                if dates and line.entry.refers_to in self._dated_at_upload and (span := self.of_line(line)) and span.is_exact:
+                if (
+                    dates
+                    and line.entry.refers_to in self._dated_at_upload
+                    and (span := self.of_line(line))
+                    and span.is_exact
+                ):
                     differences[max(dates).replace(second=0) - span.latest.replace(second=0)] += 1
                     in_class_zone += abs(max(dates) - on_the_clock(span.latest, self._zone)) < SLACK
         enough = max(2, differences.total() / 2)
@@ -90,7 +95,11 @@ class Times:
         return next((timezone(one) for one in usual if is_zone_difference(one) and abs(one) <= FURTHEST_EAST), None)
 
     def of_line(self, line: Line) -> Span | None:
-        return clock_span(datetime.fromisoformat(line.row.submitted), self._zone, line.source) if line.row.submitted else None
+        return (
+            clock_span(datetime.fromisoformat(line.row.submitted), self._zone, line.source)
+            if line.row.submitted
+            else None
+        )
 
     def lines_on(self, student: str, file: str) -> list[Line]:
         """A worksheet that came with the student's other files, and not with this one, is about those."""
@@ -106,7 +115,11 @@ class Times:
 
     def of(self, student: str, file: str, decisions: list[tuple[Entry, Decision]]) -> Span:
         sightings = [one for one in self._owners.files[student] if one.file == file]
-        said = [(entry, decision) for entry, decision in decisions if decision.kind in ("time", "on time") and file in decision.files]
+        said = [
+            (entry, decision)
+            for entry, decision in decisions
+            if decision.kind in ("time", "on time") and file in decision.files
+        ]
         stamped = [one for one in sightings if one.entry.kind == "submitted" and one.upload.stamp]
         if said and not (stamped and stamped[-1].entry.number > said[-1][0].number):
             entry, decision = said[-1]
@@ -134,7 +147,11 @@ class Times:
         span, dated = _covering(spans), self._of_dates(sightings)
         times = {line.row.submitted for line in lines}
         # A worksheet is older than the file if the file was uploaded later, or if it has come with another file too.
-        is_used_twice = any(line.row.submitted in times for line in self._owners.lines[student] if line not in lines and line.row.status != "draft")
+        is_used_twice = any(
+            line.row.submitted in times
+            for line in self._owners.lines[student]
+            if line not in lines and line.row.status != "draft"
+        )
         if dated.earliest > span.latest + SLACK or (is_used_twice and dated.latest > span.latest + SLACK):
             return _covering([span, dated])
         return span
@@ -162,7 +179,9 @@ class Times:
             if is_receipt and sighting.label.time:
                 return clock_span(sighting.label.time, self._named_zone, source, self._zone)
             span = Span(DAWN, DUSK, f"{source}, where {str(error).partition('. Write')[0]}")
-        return replace(span, stamp="" if sighting.entry.kind == "download" else upload.stamp, assumed_days=upload.assumed_days)
+        return replace(
+            span, stamp="" if sighting.entry.kind == "download" else upload.stamp, assumed_days=upload.assumed_days
+        )
 
     def _of_dates(self, sightings: list[Sighting]) -> Span:
         """A later copy of a file does not make it later."""

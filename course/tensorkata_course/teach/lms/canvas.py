@@ -4,11 +4,12 @@ The names are those of lib/content_zipper.rb, and the columns those of lib/grade
 """
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import PurePosixPath
 
-from tensorkata_course.teach.lms.labels import Fit, Label, Sender
-from tensorkata_course.teach.roster import Roster, words_of
+from tensorkata_course.teach.lms.labels import Cells, Fit, Label, Sender
+from tensorkata_course.teach.roster import Roster, Student, words_of
 from tensorkata_course.teach.tables import Row, Table, fold, read_number
 
 UPLOAD = r"_(?:(?P<serial>[1-9]\d*)_|text|link)"
@@ -18,6 +19,15 @@ NAMED = re.compile(rf"(?P<name>[^\s_.,@()-]*?(?:_[^\s\d_.,@()-]+)*?)(?P<late>_LA
 NOT_STUDENTS = {"pointspossible", "studenttest", "teststudent"}
 ASSIGNMENT = re.compile(r"(?P<title>.+) \((?P<id>\d+)\)")
 STUDENT_COLUMNS = ["Student", "ID", "SIS User ID", "SIS Login ID", "Section"]
+
+
+@dataclass(frozen=True)
+class Item:
+    """An assignment of Canvas's, out of `points`, for a lesson that is out of `our_points`."""
+
+    heading: str
+    points: float
+    our_points: float
 
 
 def label(path: PurePosixPath) -> Label | None:
@@ -44,7 +54,9 @@ def fit(sender: Sender, roster: Roster) -> Fit:
 
 def is_gradebook(row: Row) -> bool:
     """Its `ID` column then holds Canvas's own numbers."""
-    return "section" in row.values and bool(row.values.keys() & {"login", "number"}) and not row["id"].strip("0123456789")
+    return (
+        "section" in row.values and bool(row.values.keys() & {"login", "number"}) and not row["id"].strip("0123456789")
+    )
 
 
 def assignments(table: Table) -> dict[str, float | None]:
@@ -67,3 +79,27 @@ def headings_for(names: Iterable[str], headings: Iterable[str]) -> list[str]:
         elif any(f" {' '.join(words)} " in f" {' '.join(title)} " for words in wanted):
             holding.append(match[0])
     return exact or holding
+
+
+def latest_assignments(gradebooks: Iterable[Mapping[str, float | None]]) -> dict[str, float | None]:
+    """Of gradebooks given oldest first. An assignment that was renamed keeps its id."""
+    by_id = {item[0].rpartition("(")[2]: item for gradebook in gradebooks for item in gradebook.items()}
+    return dict(by_id.values())
+
+
+def grade_rows(
+    students: Sequence[Student], items: Mapping[str, Item], scores: Mapping[str, Mapping[str, float]]
+) -> list[Cells]:
+    """`items` are by lesson, and `scores` by lesson, then by student."""
+    rows: list[Cells] = [
+        [*STUDENT_COLUMNS, *(items[lesson].heading for lesson in scores)],
+        ["Points Possible", "", "", "", "", *(items[lesson].points for lesson in scores)],
+    ]
+    for student in students:
+        name = ", ".join(filter(None, (student.last, student.first))) or student.id
+        login = student.login or ("" if student.lms_id or student.number else student.id)
+        scaled = (
+            given[student.id] * items[lesson].points / items[lesson].our_points for lesson, given in scores.items()
+        )
+        rows.append([name, student.lms_id, student.number, login, student.section, *scaled])
+    return rows

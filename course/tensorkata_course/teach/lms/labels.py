@@ -5,6 +5,8 @@ from datetime import datetime
 from typing import Literal
 
 Status = Literal["", "submitted", "draft", "nothing"]
+# A row of a table that we write.
+Cells = list[str | float | None]
 
 
 @dataclass(frozen=True, order=True)

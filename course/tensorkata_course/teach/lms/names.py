@@ -20,7 +20,9 @@ def read_labels(names: Sequence[str], lesson: str, roster: Roster) -> list[Label
         # Somebody's ada_2027_0115_work.ipynb among plain names is not from Canvas.
         if likely and not roster.having("lms_id", likely.sender.number):
             is_lesson_number = f"{likely.sender.name}_{likely.sender.number}_{lesson}" in path.name
-            likely = likely if is_canvas and not is_lesson_number and not plain.DATE.match(likely.sender.number) else None
+            likely = (
+                likely if is_canvas and not is_lesson_number and not plain.DATE.match(likely.sender.number) else None
+            )
         labels.append(
             moodle.label(path)
             or blackboard.label(path, titles, roster)

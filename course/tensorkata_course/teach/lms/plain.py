@@ -10,7 +10,9 @@ from tensorkata_course.teach.lms.labels import Fit, Label, Sender
 from tensorkata_course.teach.roster import Roster, words_of
 
 ENDING = re.compile(r"(\.ipynb)?\.(ipynb|zip|pdf|html?|py|txt|json|docx?|rar|7z|png|jpe?g)$", re.IGNORECASE)
-DATE = re.compile(r"(?<![\dA-Za-z])(20\d\d)[-._]?([01]\d)[-._]?([0-3]\d)(?:[ T_-]([0-2]\d)[-.:]?([0-5]\d)(?:[-.:]?([0-5]\d))?)?(?!\d)")
+DATE = re.compile(
+    r"(?<![\dA-Za-z])(20\d\d)[-._]?([01]\d)[-._]?([0-3]\d)(?:[ T_-]([0-2]\d)[-.:]?([0-5]\d)(?:[-.:]?([0-5]\d))?)?(?!\d)"
+)
 # What people and their computers add to a name, and what is therefore not part of someone else's.
 FILLER = re.compile(
     r"(?:hw|homework|assignment|lesson|lab|task|work|solutions?|submission|attempt|notebook|final|fixed|new|old|late"
