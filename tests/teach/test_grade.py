@@ -12,6 +12,7 @@ import pytest
 from support.classes import LESSON, QUESTION, Class
 from support.submissions import add, cell, duplicate, handed_out, solved, wrong
 from tensorkata_course.teach import grade, results
+from tensorkata_course.teach.gradebook import Gradebook
 
 EXERCISES = ["predict_view_order", "channels_first", "infer_shape", "is_contiguous", "memory_runs", "view_strides"]
 
@@ -167,7 +168,7 @@ def test_a_killed_grader_is_simply_run_again(ungraded, uninterrupted, tmp_path):
 
 @pytest.mark.parametrize(
     ("owner", "step"),
-    [(grade.Gradebook, "save_scores"), (results.GradingRecord, "save"), (grade.Gradebook, "set_penalty")],
+    [(Gradebook, "save_scores"), (results.GradingRecord, "save"), (Gradebook, "set_lateness")],
 )
 def test_so_is_one_that_stops_in_the_middle_of_saving(ungraded, uninterrupted, tmp_path, monkeypatch, owner, step):
     course, real, calls = ungraded.copy(tmp_path / "class"), getattr(owner, step), []

@@ -8,13 +8,18 @@ import pytest
 from tensorkata_course.errors import UserError
 from tensorkata_course.teach import tables
 from tensorkata_course.teach.dates import find_zone, read_time
-from tensorkata_course.teach.roster import Roster, Student, read_roster
+from tensorkata_course.teach.listings import roster_listings
+from tensorkata_course.teach.roster import Roster, Student
 
 CLEAN = (
     "First name,Last name,ID number,Email address\nAda,Sample,007,ada@example.org\n花子,見本,s2,hanako@example.org\n"
 )
 ADA = Student("007", "Ada", "Sample", "ada@example.org", number="007")
 HANAKO = Student("s2", "花子", "見本", "hanako@example.org", number="s2")
+
+
+def read_roster(path, encoding):
+    return [row.student for row in roster_listings(path, tables.read_table(path, encoding))]
 
 
 @pytest.fixture

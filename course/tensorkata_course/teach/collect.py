@@ -163,7 +163,7 @@ def _tell_of_rows(summary: Summary, classroom: Classroom, sheet: Entry, after: F
     zone, deadlines = classroom.folder.zone, after.deadlines
     if deadlines and (usual := deadlines.usual.get(sheet.number, deadlines.due)) != deadlines.due:
         summary.notes.append(
-            f"The worksheet's due date is {show_time(usual, zone)}, and the class's is {show_time(deadlines.due, zone)}."
+            f"The worksheet's due date is {show_time(usual, zone)}; the class's is {show_time(deadlines.due, zone)}."
         )
     elif not deadlines and any(row.due for row in sheet.rows):
         summary.notes.append(

@@ -80,7 +80,7 @@ def _parse(text: str) -> tuple[datetime, str]:
         return None if offset is None else tz.tzoffset(name, offset)
 
     if re.match(r"\d{4}", plain):
-        orders = [{}]
+        orders: list[dict[str, bool]] = [{}]
     else:
         orders = [{"dayfirst": True}, {"dayfirst": bool(re.match(r"\d\d?\.\d", plain))}]
         orders += [{"yearfirst": True}] if SHORT_YEAR.search(plain) else []

@@ -143,7 +143,7 @@ def _fill_worksheet(summary: Summary, classroom: Classroom, columns: list[Column
         elif score > ledger.assignment.max_score:
             summary.add("Cut to the maximum, as Moodle takes no more", standing.student.label)
     _write(path, moodle.filled_worksheet(tables, marks))
-    summary.notes.append('In the Moodle assignment\'s Submissions, choose Actions > "Upload grading worksheet".')
+    summary.notes.append('In Moodle, open the assignment and choose "Upload grading worksheet".')
     return Column(ledger, written)
 
 
@@ -201,10 +201,10 @@ def _canvas_items(
     in_canvas = canvas.latest_assignments(entry.columns for entry in classroom.record.entries("roster"))
     named = {}
     for item in given:
-        lesson, equals, title = item.partition("=")
+        name, equals, rest = item.partition("=")
         if not equals and len(columns) > 1:
             raise UserError("With several lessons, --column takes LESSON=TITLE.")
-        named[classroom.folder.lesson(lesson).name if equals else columns[0].lesson] = title if equals else item
+        named[classroom.folder.lesson(name).name if equals else columns[0].lesson] = rest if equals else item
     items = {}
     for column in (one for one in columns if one.scores):
         lesson, points, title = column.ledger.lesson, column.ledger.assignment.max_score, named.get(column.lesson)

@@ -190,7 +190,8 @@ class Roster:
         elif news.name:
             given |= {"first": news.first, "last": news.last}
         given |= {"id": known, "participants": sorted({*old.participants, *news.participants})}
-        new = replace(old, **given | {"provisional": old.provisional and news.provisional})
+        given["provisional"] = old.provisional and news.provisional
+        new = replace(old, **given)
         lost = [f"{kind}:{value}" for kind, value in old.keys - new.keys if kind != "group"]
         return self.put(replace(new, former=sorted({*old.former, *lost})))
 

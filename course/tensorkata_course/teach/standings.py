@@ -139,8 +139,8 @@ class Ledger:
             if grade.manual is not None and grade.needs_a_look:
                 worth = points_text(self.assignment.points[name])
                 reason = (
-                    f"{name.removesuffix('-check')} has changed since it was given {points_text(grade.manual)} by hand. "
-                    f"It is worth {worth}. Score it again with `teach lab`, or decide."
+                    f"{name.removesuffix('-check')} has changed since it was given {points_text(grade.manual)} "
+                    f"by hand. It is worth {worth}. Score it again with `teach lab`, or decide."
                 )
                 yield doubts.acceptable(case, f"changed {name} {worth} {grade.auto}", reason, "let that score stand")
 

@@ -64,7 +64,7 @@ class Case:
 
 @dataclass(frozen=True)
 class Findings:
-    """`cases` is by student, dropped ones included. `unplaced` are decisions on students who cannot be told any more."""
+    """`cases` is by student, dropped ones included. `unplaced` are decisions that now fit no one student."""
 
     cases: dict[str, Case]
     owners: Owners

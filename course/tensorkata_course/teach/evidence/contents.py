@@ -17,7 +17,7 @@ Kind = Literal["work", "work in another lesson", "blank", "unreadable", "another
 
 @dataclass(frozen=True)
 class Content:
-    """`answers` counts the exercises attempted. `cells` has a checksum of each cell that the student wrote or edited."""
+    """`answers` counts the exercises attempted. `cells` has a checksum of each cell that the student has changed."""
 
     kind: Kind
     cause: str = ""

@@ -26,7 +26,7 @@ class Remedy:
 
 @dataclass(frozen=True)
 class Doubt:
-    """If it `can_be_accepted`, `--accept` settles it, for as long as its `kind` and the student's files stay the same."""
+    """If it `can_be_accepted`, `--accept` settles it while its `kind` and the student's files stay the same."""
 
     kind: str
     reason: str

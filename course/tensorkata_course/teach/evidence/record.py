@@ -168,8 +168,9 @@ class Record:
         name = "-".join(filter(None, (f"{number:04}", entry.kind, entry.lesson))) + ".json"
         entry = replace(entry, number=number, recorded=datetime.now(UTC).isoformat(timespec="seconds"))
         write_record(self._folder / name, _plain(entry))
-        self._names |= {number: match for match in [ENTRY_NAME.fullmatch(name)] if match}
-        self._read[number] = entry
+        match = ENTRY_NAME.fullmatch(name)
+        assert match is not None
+        self._names[number], self._read[number] = match, entry
         return entry
 
     def add_once(self, entry: Entry) -> Entry:
@@ -215,4 +216,4 @@ def _entry(stored: dict[str, Any]) -> Entry:
         for item in stored.get("decisions", ())
     ]
     marks = [Marks(**item) for item in stored.get("marks", ())]
-    return Entry(**stored | {"uploads": uploads, "rows": rows, "decisions": decisions, "marks": marks})
+    return replace(Entry(**stored), uploads=uploads, rows=rows, decisions=decisions, marks=marks)

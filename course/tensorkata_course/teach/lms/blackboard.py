@@ -33,7 +33,7 @@ def label(path: PurePosixPath, titles: list[str], roster: Roster) -> Label | Non
 
 def possible_titles(paths: Iterable[PurePosixPath]) -> list[str]:
     """Each start that all names share, shortest first. Both a title and a user name may hold underscores."""
-    shared = commonprefix([match["head"] for match in map(_match, paths) if match])
+    shared = commonprefix([match["head"] for match in map(_match, paths) if match])  # noqa: RUF071
     return [shared[: found.end()] for found in re.finditer("_", shared)]
 
 

@@ -7,7 +7,7 @@ from tensorkata_course.teach.lms.labels import Fit, Label, Sender, Status
 from tensorkata_course.teach.roster import Roster
 from tensorkata_course.teach.tables import Row
 
-# Student number and user id, in an order that the site chooses. Without a third field, one has a dot only in an address.
+# Student number and user id, in the site's order. With no third field, a dot after the @ makes it an address.
 NAME = re.compile(r"(?P<one>[\w.-]*)@(?:(?P<other>[\w.-]+)@(?P<rest>.+)|(?P<folder>[\w-]+))")
 TABLE = re.compile(r"reportlist\.xlsx?", re.IGNORECASE)
 STATUSES: dict[str, Status] = {"提出済": "submitted", "受付終了後提出": "submitted", "未提出": "nothing"}
