@@ -4,21 +4,28 @@ import csv
 import html
 import json
 import re
+import shlex
 import shutil
 import sqlite3
 import zipfile
-from contextlib import closing
+from contextlib import closing, contextmanager
 from dataclasses import replace
+from itertools import count
+from pathlib import Path
+from unittest import mock
 
 from support.command import tensorkata
-from support.submissions import save
+from support.submissions import cell, handed_out, save, solved, wrong
+from tensorkata_course.grading.batch import grade_files
+from tensorkata_course.notebook.render import notebook_text
 from tensorkata_course.sources.catalogue import find_lesson
+from tensorkata_course.teach import grade
 from tensorkata_course.teach.folder import ClassFolder
 
 LESSON = "03_view"
 QUESTION = "why_view_fails"
 SEED = "5eed" * 8  # a drawn one now and then yields a hidden case that a task happens to show as its example
-_blank = []
+_blank, _judged = [], {}
 
 
 class Class:
@@ -70,6 +77,21 @@ class Class:
         header, *rows = self.table(*options)
         return {row[header.index("student_id")]: row[header.index(name)] for row in rows}
 
+    def held(self):
+        return {student for student, status in self.column("status").items() if status == "held"}
+
+    def scores(self):
+        """After grading, those that are exported."""
+        self.teach("grade")
+        return {student: float(score) for student, score in self.column().items() if score}
+
+    def settle(self, option):
+        """Run the first command of `teach review` that has this option, just as it is printed."""
+        commands = (
+            shlex.split(line) for line in self.teach("review").splitlines() if line.startswith("    tensorkata")
+        )
+        return tensorkata(*next(words for words in commands if option in words)[1:]).succeeded()
+
     def query(self, statement):
         with closing(sqlite3.connect(self.root / "gradebook.db")) as database:
             return database.execute(statement).fetchall()
@@ -108,6 +130,39 @@ def download(path, entries):
             content, date = entry if isinstance(entry, tuple) else (entry, (2027, 2, 1, 12, 0, 0))
             archive.writestr(zipfile.ZipInfo(name, date), content, zipfile.ZIP_DEFLATED)
     return path
+
+
+def answered(*wrong_ones, **answers):
+    """A notebook's text, with the question in words left alone. It earns 15 less the exercises named."""
+    notebook = wrong(LESSON, *wrong_ones) if wrong_ones else solved()
+    for name, source in ({QUESTION: cell(handed_out(), QUESTION)["source"]} | answers).items():
+        cell(notebook, name)["source"] = source
+    return notebook_text(notebook)
+
+
+def run_each_notebook_once(monkeypatch):
+    """For tests of who gets a grade. The real grader judges each content once, whichever class it turns up in."""
+
+    def remembering(lesson, paths, **options):
+        if new := [path for path in paths if (lesson.folder, path.name) not in _judged]:
+            _judged.update({(lesson.folder, one.path.name): one for one in grade_files(lesson, new, **options)})
+        return [replace(_judged[lesson.folder, path.name], path=path) for path in paths]
+
+    monkeypatch.setattr(grade, "grade_files", remembering)
+
+
+@contextmanager
+def killed_at_write(number):
+    """A command exits with 9 just before that many files have been put in place."""
+    real, writes = Path.replace, count(1)
+
+    def replace_or_exit(path, target):
+        if next(writes) == number:
+            raise SystemExit(9)
+        return real(path, target)
+
+    with mock.patch.object(Path, "replace", replace_or_exit):
+        yield
 
 
 def passes_only_public_cases(exercise="is_contiguous"):

@@ -101,7 +101,7 @@ def test_canvas_goes_by_its_numbers_and_takes_the_last_upload(course, collect):
         }
     )
     assert collected(course) == {"ada": work("second"), "ann": work("ann")}
-    assert kept(course) == {work("first")}
+    assert kept(course) == {work(mark) for mark in ("first", "second", "ann", "a namesake")}
     assert "leeann_77_9004_03_view.ipynb fits nobody" in said
 
 
@@ -111,6 +111,9 @@ def test_the_date_of_a_download_makes_nobody_late(course, collect):
     said = collect({"sampleada_41_9001_a.ipynb": work("ada"), "leeann_LATE_42_9003_b.ipynb": work("ann")})
     assert "dates are those of the download" in said
     course.teach("grade")
+    assert course.column("late_submission_penalty") == {"ada": "0", "ann": ""}
+    assert "Canvas marks it LATE" in course.teach("review")
+    course.teach("decide", LESSON, "ann", "--time", "2027-01-16 08:00")
     assert course.column("late_submission_penalty") == {"ada": "0", "ann": "1.8"}
 
 
@@ -131,8 +134,9 @@ def test_without_a_roster_it_enrols_and_a_later_roster_finds_them(course, collec
     assert collected(course) == {"ada-sample": work(1), "ann-lee": work(2), "ann-lee-2": work(3)}
     assert "enrolled from the files' names (3)" in said
     course.enrol(ROSTER)
-    emails = course.column("email")
-    assert (emails["ada-sample"], emails["ann-lee"], emails["ann-lee-2"]) == ("ada@example.org", "", "")
+    assert collected(course) == {"s01": work(1)}
+    assert course.held() == {"s02", "s03"}
+    assert course.query("SELECT id FROM student ORDER BY id") == [(f"s0{number}",) for number in range(1, 6)]
 
 
 def test_the_latest_attempt_counts_and_none_is_lost(course, collect):
@@ -146,7 +150,7 @@ def test_the_latest_attempt_counts_and_none_is_lost(course, collect):
     another_lesson = notebook_text(solved("01_tensors"))
     assert "1 set aside" in collect({name: (another_lesson, (2027, 1, 25, 9, 0, 0))})
     assert collected(course) == {"s01": work("third")}
-    assert kept(course) == {work("first"), work("second"), another_lesson}
+    assert kept(course) == {work("first"), work("second"), work("third"), another_lesson}
 
 
 def test_real_work_beats_a_newer_blank_handout_even_inside_a_zip(course, collect, tmp_path):
@@ -170,7 +174,7 @@ def test_no_entry_lands_outside_its_folder(course, collect, tmp_path):
     written = {path.relative_to(course.root).parts for path in course.root.rglob("*.ipynb")}
     assert {(parts[0], len(parts)) for parts in written} <= {
         ("submitted", 4),
-        ("attempts", 4),
+        ("attempts", 2),
         ("source", 3),
         ("release", 3),
     }

@@ -31,16 +31,18 @@ def test_a_mixed_class(course):
     (course.root / "autograded" / "blocked").touch()
     course.hand_in("pdf", solved(), name="work.pdf")
 
-    said = course.teach("grade")
+    result = course.run("grade")
+    assert result.code == 1
+    said = result.out
     assert "graded 4 submissions; 0 unchanged, 4 not graded" in said
     for line in [
         "cut: 03_view.ipynb: The notebook is damaged",
         "other: 03_view.ipynb: This is the lesson '01_tensors'",
-        "only work.pdf",
+        "pdf: work.pdf is not a notebook",
         "blocked: its result could not be saved",
         "renamed: the file had been renamed: Работа (2).ipynb; duplicated",
-        "two: of 2 notebooks, the fullest was graded",
-        "two: counted as on time: timestamp.txt",
+        "two: of 2 files, mine/copy.ipynb counts",
+        "3 grades held",
         "with `teach lab`: 3 answers",
     ]:
         assert line in said
@@ -48,7 +50,11 @@ def test_a_mixed_class(course):
     assert course.column() == graded | dict.fromkeys(["blocked", "cut", "other", "pdf", "nobody"], "")
     for student in graded:
         nbformat.validate(json.loads(course.read("autograded", student, f"{LESSON}.ipynb")))
-    assert "graded 0 submissions; 4 unchanged, 4 not graded" in course.teach("grade")
+    assert "graded 0 submissions; 4 unchanged, 4 not graded" in course.run("grade").out
+    assert course.held() == {"cut", "other", "pdf"}
+    course.teach("init", "--due", "2027-01-15", "--late-penalty", "10")
+    assert course.held() == {"cut", "other", "pdf", "two"}
+    assert "'last Tuesday'" in course.teach("review")
 
 
 def test_regrading_keeps_manual_scores_and_points_out_a_changed_answer(course):
@@ -67,8 +73,9 @@ def test_regrading_keeps_manual_scores_and_points_out_a_changed_answer(course):
     said = course.teach("grade")
     assert "graded 1 submission; 1 unchanged" in said
     assert f"ben: {QUESTION} has changed since it was scored by hand" in said
+    assert course.column("status") == {"ada": "graded", "ben": "held"}
+    course.teach("decide", LESSON, "ben", "--accept")
     assert course.column() == {"ada": "16", "ben": "16"}
-    assert course.column("status") == {"ada": "graded", "ben": "1 answer to grade"}
     assert course.records()[1] == records[1]
 
 
@@ -85,7 +92,7 @@ def test_lateness_follows_the_due_date_extensions_and_manual_scores(course):
     with course.gradebook() as gradebook:
         theirs = gradebook.find_submission(LESSON, "two_days")
         assert (theirs.total_seconds_late, theirs.late_submission_penalty) == (60, 1.8)
-    assert "no graded" in course.run("extend", LESSON, "nobody", 1).refused()
+    assert "no student" in course.run("extend", LESSON, "nobody", 1).refused()
     course.teach("init", "--due", "none")
     assert course.column() == {"in_time": "15", "just": "15", "two_days": "15", "weeks": "18"}
 

@@ -74,7 +74,7 @@ def test_a_slip_gets_one_line_and_makes_nothing(tmp_path, options, cause):
 def test_only_a_class_folder_of_a_known_format_is_opened(course, tmp_path):
     assert "not a class folder" in Class(tmp_path).run("grade").refused()
     settings = course.root / ".tensorkata" / "class.json"
-    edit(settings, '"format": 1', '"format": 2')
+    edit(settings, '"format": 2', '"format": 3')
     assert "newer tensorkata" in course.run("init").refused()
     settings.write_text("{")
     assert "damaged" in course.run("init").refused()

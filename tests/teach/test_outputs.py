@@ -146,7 +146,6 @@ def test_the_canvas_export(course):
         ["Points Possible", "", "", "", "", "18"],
         ["Sample, Ada", "41", "1001", "ada", "A", "13"],
         ["'=1+1, ‹script›alert(1)‹/script›", "44", "1004", "eve", "B", "13"],
-        ["Standin, Finn", "45", "1005", "finn", "B", ""],
         ["見本, 花子", "42", "1002", "hanako", "A", "0"],
         ["Примеров, Иван", "43", "1003", "ivan", "B", "15.5"],
     ]
@@ -156,10 +155,11 @@ def test_the_canvas_export(course):
 def test_the_moodle_export_has_only_rows_that_moodle_can_map(course, tmp_path):
     course = course.copy(tmp_path / "class")
     course.hand_in("stranger", solved())
+    course.teach("grade")
     assert "left out (1):\n  stranger" in course.teach("export", "--format", "Moodle")
     header, *rows = course.table("--format", "moodle", "--finished-only")
     assert header == ["First name", "Last name", "Username", "ID number", LESSON]
-    assert {row[2]: row[4] for row in rows} == {"ada": "", "eve": "", "finn": "", "hanako": "0", "ivan": "15.5"}
+    assert {row[2]: row[4] for row in rows} == {"hanako": "0", "ivan": "15.5"}
     assert "Choose from" in course.run("export", "--format", "pdf").refused()
 
 

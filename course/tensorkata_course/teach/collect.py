@@ -136,14 +136,14 @@ def _tell_of_files(
         ):
             summary.add("Several files", f"{label}: {attempt.name} counts, as {case.choice.why}")
         if case.student.provisional and name not in before.cases:
-            summary.add("On no roster, so enrolled from the download", label)
+            summary.add("No roster, so enrolled from the files' names", label)
     tally = [f"{outcomes[kind]} {kind}" for kind in ("new", "replaced", "unchanged", "set aside") if outcomes[kind]]
     summary.headline = f"{lesson.name}: collected {counted(outcomes.total(), 'submission')}"
     summary.headline += f" ({', '.join(tally)})." if tally else "."
     for stray in after.owners.strays:
         if any(one.entry is download for one in stray.sightings):
             settle = f' To settle it: --match "{stray.sender.key}=STUDENT"' * stray.may_be_work
-            summary.add("Not matched", stray_reason(stray, after.owners.roster) + settle)
+            summary.add("Not matched, so not collected", stray_reason(stray, after.owners.roster) + settle)
 
 
 def _outcome(case: Case, earlier: Case | None, files: set[str]) -> str:
@@ -176,4 +176,7 @@ def _without_worksheet(senders: set[Sender]) -> str:
         return "A zip knows nothing of drafts, extensions, or when Submit was pressed. --worksheet does."
     if all(sender.lms == "Blackboard" for sender in senders):
         return ""
-    return "Where the download's dates leave lateness in doubt, the grade is held. --worksheet gives real times."
+    return (
+        "Often the files' dates are those of the download. Where that leaves lateness in doubt, the grade is held. "
+        "--worksheet gives real times."
+    )

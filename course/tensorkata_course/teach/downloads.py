@@ -84,7 +84,7 @@ class _Unpacker:
             except UnicodeError as error:
                 raise UserError(
                     f"A file name in {self._path} is not {self._encoding} text. Name the encoding with --zip-encoding, "
-                    "such as cp932 (Japanese Windows) or cp866 (Russian Windows)."
+                    "such as cp932 (Japanese Windows) or cp866 (Russian Windows). --encoding sets a worksheet's too."
                 ) from error
             except ZIP_ERRORS as error:
                 raise UserError(f"{self._path} is not a zip file, or its download was cut short.") from error

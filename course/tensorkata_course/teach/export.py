@@ -166,9 +166,7 @@ def _write_for_import(
     else:
         known = {one.id for one in listed if one.lms_id or not one.provisional}
         items = _canvas_items(summary, classroom, columns, headings)
-    summary.add(
-        "The LMS would not know them, so left out", *(students[one].label for one in sorted(students.keys() - known))
-    )
+    summary.add("Not on the roster, so left out", *(students[one].label for one in sorted(students.keys() - known)))
     columns = [Column(one.ledger, {name: one.scores[name] for name in one.scores.keys() & known}) for one in columns]
 
     def write(target: Path, some: list[Column], names: set[str]) -> None:

@@ -13,8 +13,8 @@ from tensorkata_course.teach.lms.labels import Status
 from tensorkata_course.teach.roster import SUFFIX, Student, name_key
 from tensorkata_course.teach.tables import Row, Table, fold
 
-# What stands alone under a list: a total, a date, a sentence.
-FOOTNOTE = re.compile(r"[:：]|\d \w|\w \d|(\S+ ){4}|^(total|sum|合計|計|итого|всего)\b", re.IGNORECASE)
+# What stands alone under a list: a total, a date, a sentence, manaba's #end.
+FOOTNOTE = re.compile(r"^#|[:：]|\d \w|\w \d|(\S+ ){4}|^(total|sum|合計|計|итого|всего)\b", re.IGNORECASE)
 # Formgrader puts names into its pages as they are.
 NO_TAGS = str.maketrans("<>", "‹›")
 

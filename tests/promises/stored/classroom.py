@@ -50,8 +50,13 @@ def _grades(folder):
 
 def _export(folder, layout, *key_columns):
     teach(folder, "export", "--format", layout, "--output", "export.csv")
-    with (folder / "export.csv").open(encoding="utf-8-sig", newline="") as file:
-        return {" ".join(row[column] for column in key_columns): row for row in csv.DictReader(file)}
+    rows = {}
+    for path in sorted(folder.glob("export.*csv")):  # for an LMS, gaps split it into several files
+        with path.open(encoding="utf-8-sig", newline="") as file:
+            for row in csv.DictReader(file):
+                rows.setdefault(" ".join(row[column] for column in key_columns), {}).update(row)
+        path.unlink()
+    return rows
 
 
 def _gradebook(folder):

@@ -123,24 +123,27 @@ def _later(one: Attempt, other: Attempt) -> str:
             return "Canvas gave it the later number" if second.serial > first.serial else ""
     if any(ours.upload.stamp == theirs.upload.stamp for ours, theirs in together):
         return ""  # handed in at once, whatever order they were uploaded in
+    ours_dated, theirs_dated = _dates(one), _dates(other)
+    clocks = ours_dated.keys() & theirs_dated.keys()
+    # In an LMS, a student can go back to an earlier version.
+    if not together and any(
+        lms and max(theirs_dated[lms, kind]) > max(ours_dated[lms, kind]) > min(theirs_dated[lms, kind])
+        for lms, kind in clocks
+    ):
+        return ""
     if one.time.earliest > other.time.latest:
         return "it was handed in later"
     if other.time.earliest > one.time.latest or is_lesser:
         return ""
-    ours_dated, theirs_dated = _first_dates(one), _first_dates(other)
-    is_later = any(date > theirs_dated[clock] for clock, date in ours_dated.items() if clock in theirs_dated)
+    is_later = any(min(ours_dated[clock]) > min(theirs_dated[clock]) for clock in clocks)
     return "it has the later date" if is_later else ""
 
 
-def _first_dates(attempt: Attempt) -> dict[tuple[str, bool], datetime]:
+def _dates(attempt: Attempt) -> dict[tuple[str, bool], list[datetime]]:
     """By the clock that gave them: the LMS's name, and whether they are a folder's."""
-    dated = [
-        (one.label.sender.lms, datetime.fromisoformat(one.upload.modified))
-        for one in attempt.sightings
-        if one.upload.modified
-    ]
-    dates: dict[tuple[str, bool], datetime] = {}
-    for lms, date in dated:
-        clock = (lms, date.tzinfo is not None)
-        dates[clock] = min(date, dates.get(clock, date))
+    dates: dict[tuple[str, bool], list[datetime]] = {}
+    for one in attempt.sightings:
+        if one.upload.modified:
+            date = datetime.fromisoformat(one.upload.modified)
+            dates.setdefault((one.label.sender.lms, date.tzinfo is not None), []).append(date)
     return dates

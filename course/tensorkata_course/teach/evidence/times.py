@@ -184,8 +184,10 @@ class Times:
         )
 
     def _of_dates(self, sightings: list[Sighting]) -> Span:
-        """A later copy of a file does not make it later."""
+        """A later copy of a file does not make it later, but uploading it again may."""
         spans = [self._of_date(one, date) for one in sightings if (date := _date(one))]
+        if uploads := [span for span in spans if span.earliest > DAWN]:
+            return _covering(uploads)
         return min(spans, key=lambda span: span.latest, default=Span(DAWN, DUSK, "no date"))
 
     def _of_date(self, sighting: Sighting, date: datetime) -> Span:
