@@ -261,13 +261,13 @@ def test_new_points_of_a_private_lesson_take_back_its_scores(tmp_path, course, m
     course.hand_in("ada", solved(lesson), lesson="sums")
     course.teach("grade")
     before = int(course.column("score", "sums")["ada"])
-    edit(course.root / "lessons" / "sums" / "exercises.py", "points=2", "points=5")
+    edit(course.root / "lessons" / "sums" / "exercises.py", "forbidden=", "points=9, forbidden=")
     assert course.column("status", "sums")["ada"] == "changed since grading"
     assert "teach init --lessons sums" in course.run("grade").refused()
     course.teach("init", "--lessons", "sums")
     assert course.column("score", "sums")["ada"] == ""
     course.teach("grade")
-    assert int(course.column("score", "sums")["ada"]) == before + 3
+    assert int(course.column("score", "sums")["ada"]) == before - lesson.points("shape_after_sum") + 9
 
 
 @pytest.mark.filterwarnings("ignore:Object of type .* not in session")

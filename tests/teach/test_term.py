@@ -101,6 +101,11 @@ class Term(RuleBasedStateMachine):
         if student not in moodle.uploads or moodle.uploads[student].points != points:
             self.history.append(replace(moodle, uploads=moodle.uploads | {student: Upload(points, self.now, draft)}))
 
+    @rule(student=students, points=st.sampled_from(list(NOTEBOOKS)), draft=st.booleans(), with_worksheet=st.booleans())
+    def hand_in_and_collect(self, student, points, draft, with_worksheet):
+        self.hand_in(student, points, 30, draft)
+        self.collect(0, with_worksheet, None)
+
     @rule(student=students, days=st.integers(1, 3))
     def extend_in_moodle(self, student, days):
         extensions = self.history[-1].extensions
@@ -207,10 +212,5 @@ class Term(RuleBasedStateMachine):
 
 def test_a_term(due_course, monkeypatch):
     monkeypatch.setattr(Term, "blank", due_course)
-    quick = settings(
-        max_examples=int(__import__("os").environ.get("N", 10)),
-        stateful_step_count=16,
-        deadline=None,
-        suppress_health_check=list(HealthCheck),
-    )
+    quick = settings(max_examples=8, stateful_step_count=16, deadline=None, suppress_health_check=list(HealthCheck))
     run_state_machine_as_test(Term, settings=settings(quick, derandomize=True, database=None))

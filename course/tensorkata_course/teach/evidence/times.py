@@ -152,7 +152,8 @@ class Times:
             for line in self._owners.lines[student]
             if line not in lines and line.row.status != "draft"
         )
-        if dated.earliest > span.latest + SLACK or (is_used_twice and dated.latest > span.latest + SLACK):
+        uploaded = max((one.earliest for one in self._dated(sightings)), default=DAWN)
+        if uploaded > span.latest + SLACK or (is_used_twice and dated.latest > span.latest + SLACK):
             return _covering([span, dated])
         return span
 
@@ -185,10 +186,13 @@ class Times:
 
     def _of_dates(self, sightings: list[Sighting]) -> Span:
         """A later copy of a file does not make it later, but uploading it again may."""
-        spans = [self._of_date(one, date) for one in sightings if (date := _date(one))]
+        spans = self._dated(sightings)
         if uploads := [span for span in spans if span.earliest > DAWN]:
             return _covering(uploads)
         return min(spans, key=lambda span: span.latest, default=Span(DAWN, DUSK, "no date"))
+
+    def _dated(self, sightings: list[Sighting]) -> list[Span]:
+        return [self._of_date(one, date) for one in sightings if (date := _date(one))]
 
     def _of_date(self, sighting: Sighting, date: datetime) -> Span:
         source = f"its date in {sighting.entry.label}"
