@@ -57,4 +57,5 @@ def submissions() -> dict[str, bytes]:
 if __name__ == "__main__":
     with zipfile.ZipFile(sys.argv[1], "w", zipfile.ZIP_DEFLATED) as download:
         for sender, content in submissions().items():
-            download.writestr(f"{sender}_assignsubmission_file/03_view.ipynb", content)
+            entry = zipfile.ZipInfo(f"{sender}_assignsubmission_file/03_view.ipynb", (2027, 1, 12, 9, 0, 0))
+            download.writestr(entry, content, zipfile.ZIP_DEFLATED)

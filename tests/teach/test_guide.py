@@ -37,7 +37,7 @@ def test_the_guide(tmp_path, monkeypatch):
                 raise AssertionError(f"this test cannot run: {line}")
 
     assert [line for line in blocks("text") if line.removesuffix("...") not in said] == []
-    with Path("grades-moodle.csv").open(encoding="utf-8-sig", newline="") as file:
-        scores = [row["03_view"] for row in csv.DictReader(file)]
-    assert scores == ["15", "7", "9", "7", "", "", "9", "4", "9", "4"]
+    with Path("grades-moodle-worksheet.csv").open(encoding="utf-8-sig", newline="") as file:
+        scores = [row["Grade"] for row in csv.DictReader(file)]
+    assert scores == ["15", "7", "9", "7", "5", "9", "4", "9", "4"]
     assert Path("release/sums/sums.ipynb").exists()
