@@ -52,6 +52,8 @@ def read(tmp_path):
         CLEAN + CLEAN,
         CLEAN.replace("Ada", "Ada\0\u00a0"),
         CLEAN + "Total: 2\n",
+        CLEAN.replace("address", "address,Grade") + "Total,,,,30\n",
+        f"```\n{CLEAN}```\n",
     ],
 )
 def test_a_roster_reads_the_same_however_it_was_saved(read, text):
@@ -169,7 +171,17 @@ def test_an_hour_alone_has_no_minutes_and_summer_time_counts():
 
 @pytest.mark.parametrize(
     "text",
-    ["01/02/2027", "January 5", "17:00", "soon", "9999-12-31 23:00 -05:00", "2027-13-01", "2027-01-05 10:00 CST", ""],
+    [
+        "01/02/2027",
+        "27/01/15",
+        "January 5",
+        "17:00",
+        "soon",
+        "9999-12-31 23:00 -05:00",
+        "2027-13-01",
+        "2027-01-05 10:00 CST",
+        "",
+    ],
 )
 def test_an_unclear_time_is_refused(text):
     with pytest.raises(UserError, match="Write it as"):

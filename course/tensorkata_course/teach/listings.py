@@ -14,7 +14,7 @@ from tensorkata_course.teach.roster import SUFFIX, Student, name_key
 from tensorkata_course.teach.tables import Row, Table, fold
 
 # What stands alone under a list: a total, a date, a sentence, manaba's #end.
-FOOTNOTE = re.compile(r"^#|[:：]|\d \w|\w \d|(\S+ ){4}|^(total|sum|合計|計|итого|всего)\b", re.IGNORECASE)
+FOOTNOTE = re.compile(r"^#|^\W+$|[:：]|\d \w|\w \d|(\S+ ){4}|^(total|sum|合計|計|итого|всего)\b", re.IGNORECASE)
 # Formgrader puts names into its pages as they are.
 NO_TAGS = str.maketrans("<>", "‹›")
 
@@ -74,9 +74,9 @@ def worksheet_listings(path: Path, table: Table, zone: tzinfo | None) -> list[Li
 
 def _students(path: Path, table: Table) -> list[tuple[Row, Student]]:
     found = []
-    usual_width = median_low(sum(map(bool, row.values.values())) for row in table.rows) if table.rows else 0
+    usual_width = median_low(len(_words(row)) for row in table.rows) if table.rows else 0
     for row in table.rows:
-        words = [value for value in row.values.values() if value]
+        words = _words(row)
         is_remark = len(words) == 1 < usual_width and FOOTNOTE.search(words[0])
         if re.fullmatch(r"\d([.,]\d+)?E\+\d+", number := row["id"] or row["number"], re.IGNORECASE):
             raise UserError(f"{path}, {row.place}: a spreadsheet has rounded the id to {number}. Save ids as text.")
@@ -85,6 +85,11 @@ def _students(path: Path, table: Table) -> list[tuple[Row, Student]]:
     if not found:
         raise UserError(f"{path} lists no students.")
     return found
+
+
+def _words(row: Row) -> list[str]:
+    """Without the grades, which a row of totals has too."""
+    return [value for column, value in row.values.items() if value and column not in ("grade", "maximum")]
 
 
 def student_in(row: Row) -> Student | None:

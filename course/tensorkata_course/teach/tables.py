@@ -8,6 +8,7 @@ import unicodedata
 import zipfile
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -70,6 +71,7 @@ class Table:
     rows: list[Row]
 
 
+@lru_cache(maxsize=1 << 14)
 def fold(text: str) -> str:
     """Blind to case, width, spacing and punctuation. Marks stay: Hindi and Thai write their vowels with them."""
     letters = unicodedata.normalize("NFKC", text).casefold()
