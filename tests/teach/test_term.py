@@ -69,7 +69,7 @@ class Term(RuleBasedStateMachine):
         self.scratch = tempfile.TemporaryDirectory()
         self.folder = Path(self.scratch.name)
         self.course = self.blank.copy(self.folder / "class")
-        self.now, self.history = DUE - timedelta(days=2), [Moodle({}, {})]
+        self.now, self.history = DUE - timedelta(hours=12), [Moodle({}, {})]
         # What the instructor has seen and said.
         self.zips, self.sheets, self.accepted = [], [], set()
         self.extensions = {student: [] for student in NAMES}
@@ -93,6 +93,7 @@ class Term(RuleBasedStateMachine):
         self.give_roster(list(NAMES), None)
         for student in first:
             self.hand_in(student, 13, 7, False)
+        self.extend_in_moodle(first[-1], 1)
 
     @rule(student=students, points=st.sampled_from(list(NOTEBOOKS)), wait=st.integers(1, 40), draft=st.booleans())
     def hand_in(self, student, points, wait, draft):
