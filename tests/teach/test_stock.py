@@ -135,6 +135,22 @@ def test_we_take_over_what_stock_nbgrader_graded(ours, theirs, home):
     assert course.records() == ours.records()
 
 
+def test_a_notebook_that_stops_autograde_leaves_nothing_to_grade(collected, home):
+    course = collected.copy(home / "damaged")
+    course.hand_in("ada", solved()).write_text('{"cells": [')
+    with pytest.raises(SystemExit):
+        nbgrader(apps.AutogradeApp, course.root, LESSON, "--student=ada")
+    assert course.records() == ([], [])
+
+
+def test_new_work_that_autograde_takes_holds_a_score_by_hand(ours, home):
+    course = ours.copy(home / "again")
+    course.score_by_hand("ada", 1)
+    course.hand_in("ada", solved(why_view_fails="Better words."))
+    nbgrader(apps.AutogradeApp, course.root, LESSON, "--student=ada", "--force")
+    assert course.held() == {"ada"}
+
+
 def test_validate_passes_the_source_with_its_hidden_tests(collected):
     assert Validator().validate(str(collected.root / "source" / LESSON / NOTEBOOK)) == {}
 

@@ -146,7 +146,10 @@ class Classroom:
         entry = self.gradebook.submissions(self.gradebook.assignment(lesson.name)).get(student)
         if entry and (found := self._views[lesson.name].found.get(student)):
             file = found.files.get(f"{lesson.name}.ipynb", "")
-            self.gradebook.set_scored(entry.id, file, lesson_key(self.folder, lesson))
+            with self.gradebook.transaction():
+                if file != entry.file:
+                    self.gradebook.mark_for_review(entry)
+                self.gradebook.set_scored(entry.id, file, lesson_key(self.folder, lesson))
         self.charge_lateness(lesson, findings)
 
     def remove_phantoms(self, lesson: FolderLesson) -> None:

@@ -263,6 +263,12 @@ class Gradebook:
             (entry, file, key),
         )
 
+    def mark_for_review(self, entry: GradebookEntry) -> None:
+        """All its scores that were given by hand."""
+        self._db.execute(
+            "UPDATE grade SET needs_manual_grade = 1 WHERE notebook_id = ? AND manual_score IS NOT NULL", (entry.id,)
+        )
+
     def acknowledge_extension(self, entry: GradebookEntry) -> None:
         entry.our_extension = entry.extension
         self._db.execute(

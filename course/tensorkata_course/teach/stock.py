@@ -7,6 +7,7 @@ import sysconfig
 from pathlib import Path
 from typing import Any
 
+from nbconvert.exporters import NotebookExporter
 from nbformat import NotebookNode, from_dict
 from nbgrader import preprocessors as theirs
 from nbgrader import utils
@@ -51,10 +52,24 @@ def configure(config: Config, config_file: str) -> None:
     grading = list(Autograde.autograde_preprocessors.default())
     grading.insert(grading.index(theirs.AssignLatePenalties) + 1, ChargeLateness)
     config.Autograde.autograde_preprocessors = _names(grading)
+    config.Autograde.setdefault("exporter_class", _names([TidyExporter])[0])
 
 
 def _names(steps: list[type]) -> list[str]:
     return [f"{step.__module__}.{step.__name__}" for step in steps]
+
+
+class TidyExporter(NotebookExporter):
+    """nbgrader adds a submission's rows before it reads the notebook, and would leave them when that fails."""
+
+    def from_filename(self, filename: str, resources: dict[str, Any] | None = None, **options: Any) -> Any:
+        try:
+            return super().from_filename(filename, resources, **options)
+        except Exception:
+            with open_class(Path(self.config.LessonStep.root)) as classroom:
+                if resources and resources["nbgrader"]["assignment"] in classroom.folder.lessons:
+                    classroom.remove_phantoms(classroom.folder.lesson(resources["nbgrader"]["assignment"]))
+            raise
 
 
 class LessonStep(theirs.NbGraderPreprocessor):  # type: ignore[misc]
