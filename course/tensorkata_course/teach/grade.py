@@ -3,7 +3,7 @@
 import json
 import sys
 import time
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -18,9 +18,9 @@ from tensorkata_course.language import ENGLISH, using_language
 from tensorkata_course.sources.folder import FolderLesson
 from tensorkata_course.teach.autograded import add_verdicts, escape_student_html
 from tensorkata_course.teach.classroom import Classroom
-from tensorkata_course.teach.create import is_handed_out
 from tensorkata_course.teach.evidence.cases import Case, Findings
-from tensorkata_course.teach.evidence.record import Marks
+from tensorkata_course.teach.hand_marks import LooseMarks, outdated_marks
+from tensorkata_course.teach.handouts import is_handed_out
 from tensorkata_course.teach.pages import embed_pictures
 from tensorkata_course.teach.results import GradingRecord, lesson_key, read_result, stamp_result
 from tensorkata_course.teach.review import note_what_is_open
@@ -59,12 +59,7 @@ class _Grading:
         self.assignment = self.gradebook.assignment(lesson.name)
         self._require_the_lesson_that_was_handed_out()
         self.recorded = self.gradebook.submissions(self.assignment)
-        self.marks: dict[str, list[Marks]] = defaultdict(list)
-        for marks in (one for entry in classroom.record.entries("marks", lesson=lesson.name) for one in entry.marks):
-            self.marks[marks.file].append(marks)
-        shared = findings.owners.shared
-        senders = {(case.notebook, shared.get(name, name)) for name, case in findings.cases.items()}
-        self.senders_of = Counter(file for file, _sender in senders)
+        self.loose_marks = LooseMarks(classroom.record, lesson.name, findings)
         self.remarks: dict[str, list[tuple[str, str]]] = {NOT_GRADED: [], NEEDS_A_LOOK: [], REPAIRED: []}
         self.unsaved: list[tuple[str, GradingRecord]] = []
         self.graded = self.unchanged = 0
@@ -212,47 +207,24 @@ class _Grading:
         with self.gradebook.transaction():
             for student, result in self.unsaved:
                 unanswered = {name for name, answer in result.answers.items() if not answer}
-                changed, scores = (
-                    self._changed_under_manual_score(student, result),
-                    result.scores(self.assignment.points),
-                )
+                recorded, scores = self.recorded.get(student), result.scores(self.assignment.points)
+                changed = self._outdated(student, result)
                 entry = self.gradebook.save_scores(self.assignment, student, scores, unanswered, changed)
                 self.gradebook.set_scored(entry, result.work, self.key)
-                if marks := self._marks_that_came_with(student, result.work):
+                if marks := self.loose_marks.for_file(result.work, student, recorded):
                     self.gradebook.restore_marks(self.assignment, entry, marks)
         for student, result in self.unsaved:
             result.save(self.folder, student, self.lesson.name)
         self.graded += len(self.unsaved)
         self.unsaved.clear()
 
-    def _marks_that_came_with(self, student: str, file: str) -> Marks | None:
-        """Those given to the file before it was taken from its owner, unless another student has handed in its twin."""
-        if (recorded := self.recorded.get(student)) and (recorded.file == file or recorded.marks(student)):
-            return None
-        own = [marks for marks in self.marks[file] if marks.student == student]
-        is_theirs_alone = self.senders_of[file] == 1
-        if own and (student in self.findings.owners.shared or not is_theirs_alone):
-            return own[-1]
-        return self.marks[file][-1] if self.marks[file] and is_theirs_alone else None
-
-    def _changed_under_manual_score(self, student: str, result: GradingRecord) -> set[str]:
-        """Any of the notebook's code may be a helper of the answer that was scored."""
-        recorded = self.recorded.get(student)
-        by_hand = [name for name, grade in recorded.grades.items() if grade.manual is not None] if recorded else []
-        if recorded is None or not by_hand:
+    def _outdated(self, student: str, result: GradingRecord) -> set[str]:
+        if (recorded := self.recorded.get(student)) is None or not recorded.marks(student):
             return set()
-        before, scores = read_result(self.folder, student, self.lesson.name), result.scores(self.assignment.points)
-        changed = set()
-        for grade_id in by_hand:
-            name, grade, points = grade_id.removesuffix("-check"), recorded.grades[grade_id], result.points[grade_id]
-            has_changed = bool(before and before.points.get(grade_id, points) != points)
-            has_changed |= name in result.verdicts and grade.auto not in (None, scores[grade_id])
-            if recorded.file != result.work:
-                has_changed |= before is None or before.answers.get(name) != result.answers[name]
-                has_changed |= name in result.verdicts and before is not None and before.code != result.code
-            if has_changed:
-                changed.add(grade_id)
-                self.remarks[NEEDS_A_LOOK].append((student, f"{name} has changed since it was scored by hand"))
+        changed = outdated_marks(recorded, read_result(self.folder, student, self.lesson.name), result)
+        for grade_id in changed:
+            remark = f"{grade_id.removesuffix('-check')} has changed since it was scored by hand"
+            self.remarks[NEEDS_A_LOOK].append((student, remark))
         return changed
 
 

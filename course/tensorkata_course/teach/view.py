@@ -68,26 +68,12 @@ class View:
         """Record what nbgrader or a person has added, changed or removed. Returns whether there was anything."""
         uploads, removals = [], []
         for name in sorted(self.found.keys() | self._stored.get("students", {}).keys()):
-            now, case = self.found.get(name, Snapshot()), cases.get(name)
-            expected, student = self._expected(name, now, case), case.student if case else Student(name)
-            known = {file for snapshot in expected for file in snapshot.files.values()}
-            # After a kill, what is absent may be what we had not written yet.
-            gone = sorted(known - {*now.files.values()}) if len(expected) == 1 else []
-            has_new_stamp = bool(now.stamp) and all(now.stamp != snapshot.stamp for snapshot in expected)
-            counted = case.attempt.file if case and case.attempt and case.attempt.file in known else ""
-            present = self._uploads.get(name, [])
-            news = [one for one in present if now.files[one.name] not in known]
-            if not news and counted in gone and not any(NOTEBOOK_NAME.search(one.name) for one in present):
-                removals.append(Decision("removed", students=[student], files=gone))
-            elif news or has_new_stamp or counted in gone:
-                if has_new_stamp or not counted:
-                    facts = Upload("", stamp=now.stamp, assumed_days=None if now.stamp else 0)
-                else:
-                    facts = Upload("", time_of=counted)
-                facts = replace(facts, owner=student, replaces=gone)
-                uploads += [
-                    replace(facts, name=one.name, file=one.file, problem=one.problem) for one in news or present
-                ]
+            case = cases.get(name)
+            student = case.student if case else Student(name)
+            news, removed = self._changes(name, case)
+            uploads += [replace(upload, owner=student) for upload in news]
+            if removed:
+                removals.append(Decision("removed", students=[student], files=removed))
         strangers = {one.owner.id: one.owner for one in uploads if one.owner and one.owner.id not in cases}
         if strangers:
             rows = [Listing(f"{SOURCE}{name}/", student) for name, student in strangers.items()]
@@ -98,6 +84,25 @@ class View:
             self._record.add(Entry("decision", self._lesson, f"removal from {SOURCE}", decisions=removals))
         self._save({})
         return bool(uploads or removals)
+
+    def _changes(self, name: str, case: Case | None) -> tuple[list[Upload], list[str]]:
+        """The files of which there is news; or, if the work is gone and nothing took its place, those removed."""
+        now, present = self.found.get(name, Snapshot()), self._uploads.get(name, [])
+        expected = self._expected(name, now, case)
+        known = {file for snapshot in expected for file in snapshot.files.values()}
+        # After a kill, what is absent may be what we had not written yet.
+        gone = sorted(known - {*now.files.values()}) if len(expected) == 1 else []
+        added = [one for one in present if now.files[one.name] not in known]
+        has_new_stamp = bool(now.stamp) and all(now.stamp != snapshot.stamp for snapshot in expected)
+        counted = case.attempt.file if case and case.attempt and case.attempt.file in known else ""
+        if not added and counted in gone and not any(NOTEBOOK_NAME.search(one.name) for one in present):
+            return [], gone
+        if not (added or has_new_stamp or counted in gone):
+            return [], []
+        news = [replace(one, replaces=gone) for one in added or present]
+        if counted and not has_new_stamp:
+            return [replace(one, time_of=counted) for one in news], []
+        return [replace(one, stamp=now.stamp, assumed_days=None if now.stamp else 0) for one in news], []
 
     def _expected(self, name: str, now: Snapshot, case: Case | None) -> list[Snapshot]:
         if self._stored:

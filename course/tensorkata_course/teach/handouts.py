@@ -1,0 +1,135 @@
+"""The files that nbgrader hands out from: its configuration, private lessons, and `source/` and `release/`."""
+
+import json
+import secrets
+import shutil
+from datetime import datetime
+from pathlib import Path
+
+from tensorkata_course.errors import UserError
+from tensorkata_course.files import write_atomically
+from tensorkata_course.language import language_name
+from tensorkata_course.notebook.read import read_notebook
+from tensorkata_course.notebook.render import Json, notebook_text, render_notebook
+from tensorkata_course.sources.catalogue import built_in_lessons, find_language, find_lesson
+from tensorkata_course.sources.faults import SourceError
+from tensorkata_course.sources.folder import FolderLesson
+from tensorkata_course.sources.structure import source_faults
+from tensorkata_course.teach.classroom import Classroom
+from tensorkata_course.teach.dates import find_zone, read_time, show_time
+from tensorkata_course.teach.evidence.record import Entry, file_id
+from tensorkata_course.teach.folder import SETTINGS, ClassFolder, exclusively
+from tensorkata_course.teach.gradebook import FILE_NAME, open_gradebook
+from tensorkata_course.teach.listings import roster_listings
+from tensorkata_course.teach.lms import canvas
+from tensorkata_course.teach.roster import name_key, usable_id
+from tensorkata_course.teach.summary import Summary, counted, points_text
+from tensorkata_course.teach.tables import read_table
+
+CONFIG_FILE = "nbgrader_config.py"
+OUR_CONFIG = """\
+from tensorkata_course.teach.stock import configure
+
+configure(c, __file__)  # noqa: F821
+"""
+NEW_CONFIG = """\
+c = get_config()  # noqa: F821
+c.CourseDirectory.course_id = {course_id}
+# To hand out and collect through a shared folder, as on JupyterHub:
+# c.Exchange.root = "/srv/nbgrader/exchange"
+"""
+HIDDEN_TEST = """
+### BEGIN HIDDEN TESTS
+from tensorkata_course.teach.hidden import check_hidden
+check_hidden({lesson}, "{exercise}", {exercise})
+### END HIDDEN TESTS"""
+
+
+def write_config(root: Path) -> None:
+    """Our lines are added to the end of an existing file, which is otherwise left alone."""
+    path = root / CONFIG_FILE
+    text = path.read_bytes() if path.exists() else NEW_CONFIG.format(course_id=ascii(usable_id(root.name))).encode()
+    if OUR_CONFIG.partition("\n")[0].encode() not in text:
+        write_atomically(path, text + b"\n" + OUR_CONFIG.encode())
+
+
+def copy_if_private(folder: ClassFolder, lesson: FolderLesson) -> None:
+    copy = folder.own_lesson(lesson.name)
+    if lesson.is_built_in or lesson.folder == copy:
+        return
+    draft = copy.with_name(f".{lesson.name}.new")
+    shutil.rmtree(draft, ignore_errors=True)
+    shutil.copytree(lesson.folder, draft, ignore=shutil.ignore_patterns(".*", "__pycache__"))
+    if copy.exists() and _files(copy) == _files(draft):
+        shutil.rmtree(draft)
+        return
+    if copy.exists():
+        _back_up(folder, copy)
+    draft.rename(copy)
+
+
+def _files(folder: Path) -> dict[Path, bytes]:
+    return {path.relative_to(folder): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def _back_up(folder: ClassFolder, path: Path) -> Path:
+    backup = folder.root / "backups" / f"{datetime.now():%Y-%m-%d_%H%M%S_%f}" / path.name
+    backup.parent.mkdir(parents=True)
+    return path.rename(backup)
+
+
+def generate_handouts(folder: ClassFolder, renewed: set[str], change_language: bool) -> Summary:
+    """A source notebook, which the instructor may have edited, gives way only to another edition or language."""
+    summary, stale = Summary(), []
+    for name in folder.lessons:
+        path = folder.handout("source", name)
+        about = read_notebook(path)["metadata"].get("tensorkata", {}) if path.exists() else {}
+        if not path.exists() or name in renewed:
+            language = folder.language if change_language else about.get("language", folder.language)
+            source = source_notebook(folder.lesson(name), language)
+            if about != source["metadata"]["tensorkata"]:
+                folder.handout("release", name).unlink(missing_ok=True)
+                if path.exists():
+                    backup = _back_up(folder, path).relative_to(folder.root)
+                    summary.add("Renewed", f"{name}, in {language_name(language)}; the old source is {backup}")
+                write_atomically(path, notebook_text(source))
+        if not _is_whole(folder.handout("release", name)) or not _is_in_gradebook(folder, name):
+            stale.append(name)
+    if stale:
+        from tensorkata_course.teach.stock import generate_assignments
+
+        generate_assignments(folder.root / CONFIG_FILE, stale)
+    return summary
+
+
+def _is_whole(path: Path) -> bool:
+    """nbgrader does not write a handout atomically."""
+    try:
+        return bool(path.is_file() and read_notebook(path))
+    except UserError:
+        return False
+
+
+def _is_in_gradebook(folder: ClassFolder, name: str) -> bool:
+    if not (folder.root / FILE_NAME).exists():
+        return False
+    with open_gradebook(folder.root) as gradebook:
+        return gradebook.find_assignment(name) is not None
+
+
+def is_handed_out(folder: ClassFolder, lesson: FolderLesson) -> bool:
+    """Whether the source notebook is of the lesson as it is now."""
+    about = read_notebook(folder.handout("source", lesson.name))["metadata"].get("tensorkata", {})
+    return bool(about == source_notebook(lesson, about.get("language", folder.language))["metadata"]["tensorkata"])
+
+
+def source_notebook(lesson: FolderLesson, language: str) -> Json:
+    """The instructor's version: the handout with its solutions and hidden tests."""
+    notebook = render_notebook(lesson, language, "classroom")
+    cells = {cell["id"]: cell for cell in notebook["cells"]}
+    for exercise in lesson.exercise_ids:
+        cells[exercise]["source"] = lesson.cell(exercise).source
+        cells[f"{exercise}-check"]["source"] += HIDDEN_TEST.format(lesson=json.dumps(lesson.name), exercise=exercise)
+    for question in lesson.question_ids:
+        cells[question]["source"] = lesson.text(f"{question}.answer", language)
+    return notebook
