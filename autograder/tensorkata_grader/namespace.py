@@ -1,11 +1,10 @@
-"""Run a program's steps among fresh names, as a kernel would, to get at the answer that they define."""
+"""Run a repaired notebook among fresh names, statement by statement, and try its answers."""
 
 import __future__
 
 import ast
 import builtins
 import linecache
-import operator
 import sys
 from collections.abc import Callable
 from dataclasses import replace
@@ -14,22 +13,21 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from tensorkata_grader.outcome import Outcome
-from tensorkata_grader.program import Program, Step
+from tensorkata_grader.outcome import Outcome, Report
+from tensorkata_grader.program import Check, Goal, Host, Program, Result, Step
 from tensorkata_grader.trial import raised
 
 LAZY_ANNOTATIONS = __future__.annotations.compiler_flag
 
-# Runs one step, and returns its failure if it has one.
-Attempt = Callable[[], Outcome | None]
 
-
-class _Shell:
+class _NoShell:
     """Stands in for IPython. Magics and commands do nothing, except that a module can be written to be imported."""
 
     def run_cell_magic(self, name: str, line: str, body: str) -> None:
         if name in ("writefile", "file"):
-            Path(Path(line.split()[-1]).name).write_text(body, encoding="utf-8")
+            *options, path = line.split()
+            with Path(Path(path).name).open("a" if options else "w", encoding="utf-8") as file:
+                file.write(body)
 
     def __getattr__(self, name: str) -> Callable[..., None]:
         return _ignore
@@ -40,74 +38,107 @@ def _ignore(*args: Any, **kwargs: Any) -> None:
 
 
 def run_prelude(source: str) -> dict[str, Any]:
-    vars(builtins).update(get_ipython=_Shell, display=_ignore)
+    vars(builtins).update(get_ipython=_NoShell, display=_ignore)
     names: dict[str, Any] = {"__name__": "__main__"}
     exec(source, names)
     return {name: value for name, value in names.items() if not name.startswith("_")}
 
 
 class Namespace:
-    def __init__(self, prelude: dict[str, Any], program: Program, announce: Callable[[Step], None]) -> None:
+    def __init__(self, prelude: dict[str, Any], program: Program, host: Host) -> None:
         module = sys.modules["__main__"] = ModuleType("__main__")
-        self.names = vars(module)
-        self.names.update(prelude)
-        self.restored: set[str] = set()
-        self.missing: set[str] = set()
-        self._program, self._announce, self._flags = program, announce, ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
+        self._names = vars(module)
+        self._names.update(prelude)
+        self._program, self._host, self._flags = program, host, ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
         self._modules = {name for name, value in prelude.items() if isinstance(value, ModuleType)}
         self._usable = {name: getattr(builtins, name) for name in program.called if hasattr(builtins, name)} | prelude
+        self._restored: set[str] = set()
+        self._failures: dict[Step, Outcome] = {}
+        self._required = set(program.required)
+        self._definitions = {step for goal in program.goals for step in goal.definitions}
         self._trees = {cell: ast.parse(source) for cell, source in program.sources.items()}
         for cell, source in program.sources.items():
             linecache.cache[f"<cell {cell}>"] = (len(source), None, [f"{line}\n" for line in source.split("\n")], "")
 
-    def define(self, name: str, supervise: Callable[[Attempt], Outcome | None] = operator.call) -> Outcome | None:
-        """Run the steps, and return why `name` has no value if it has none. `supervise` makes each attempt."""
-        failure = self._run(supervise)
-        if failure is None and name not in self.names:
-            return Outcome(error="NameError", stopped="cell_failed", message=f"name {name!r} is not defined")
-        return failure
-
-    def _run(self, supervise: Callable[[Attempt], Outcome | None]) -> Outcome | None:
+    def run(self) -> None:
+        """An answer that lacks a name is tried again at the end: the cell that defines it may stand further down."""
         steps = list(self._program.steps)
-        while True:
-            # A step that lacks a name is tried again: the cell that defines the name may stand further down.
-            waiting: list[tuple[Step, Outcome]] = []
-            for at, step in enumerate(steps):
-                failure = supervise(partial(self._try, step))
-                if failure and failure.error == "NameError":
-                    waiting.append((step, failure))
-                elif failure and step.required:
-                    return failure
-                if at + 1 == len(steps) or steps[at + 1].cell != step.cell:
-                    self._restore_names()
-            if len(waiting) in (0, len(steps)):
-                return next((failure for step, failure in waiting if step.required), None)
-            steps = [step for step, _failure in waiting]
+        lacking: list[tuple[Goal, dict[str, Any]]] = []
+        for goal in sorted(self._program.goals, key=lambda goal: goal.moment):
+            self._run([step for step in steps if step.cell <= goal.moment])
+            steps = [step for step in steps if step.cell > goal.moment]
+            if self._try_answer(goal) or any(map(self._lacks_name, goal.definitions)):
+                lacking.append((goal, dict(self._names)))
+        if not lacking:
+            return
+        self._run(steps)
+        at_end = dict(self._names)
+        waiting = list(filter(self._lacks_name, self._program.steps))
+        while waiting:
+            self._run(waiting)
+            still = list(filter(self._lacks_name, waiting))
+            waiting = still if still != waiting else []
+        late = {name: value for name, value in self._names.items() if name not in at_end or at_end[name] is not value}
+        for goal, at_check in lacking:
+            self._names.update(at_end | at_check | late)
+            self._try_answer(goal)
 
-    def _try(self, step: Step) -> Outcome | None:
-        self._announce(step)
+    def _lacks_name(self, step: Step) -> bool:
+        return step in self._failures and self._failures[step].error == "NameError"
+
+    def _try_answer(self, goal: Goal) -> bool:
+        """Returns whether it lacked a name."""
+        defined = [step for step in goal.definitions if step not in self._failures]
+        check = Check((defined or goal.definitions)[-1], goal.name)
+        if defined and goal.name in self._names:
+            report = self._host.examine(check, self._names[goal.name])
+        else:
+            report = Report(fatal=self._failures.get(check.step) or not_defined(goal.name))
+        if report is None:
+            return False
+        failed_needs = tuple(self._failures[step] for step in goal.needs if step in self._failures)
+        result = Result.of(report, failed_needs, tuple(sorted(self._restored)))
+        self._host.record(check, result)
+        return "NameError" in result.errors
+
+    def _run(self, steps: list[Step]) -> None:
+        for at, step in enumerate(steps):
+            self._failures.pop(step, None)
+            if failure := self._failure_above(step) or self._host.attempt(step, partial(self._execute, step)):
+                self._failures[step] = failure
+            if at + 1 == len(steps) or steps[at + 1].cell != step.cell:
+                self._restore_names()
+
+    def _failure_above(self, step: Step) -> Outcome | None:
+        """As in Jupyter, an error higher up in its cell keeps an answer from being defined."""
+        above = (Step(step.cell, index) for index in range(step.index if step in self._definitions else 0))
+        return next((self._failures[at] for at in above if at in self._required and at in self._failures), None)
+
+    def _execute(self, step: Step) -> Outcome | None:
         statement = ast.Module([self._trees[step.cell].body[step.index]], [])
         try:
             code = compile(statement, f"<cell {step.cell}>", "exec", self._flags, dont_inherit=True)
             self._flags |= code.co_flags & LAZY_ANNOTATIONS
-            if awaited := eval(code, self.names):
+            if awaited := eval(code, self._names):
                 import asyncio
 
                 asyncio.run(awaited)
         except BaseException as error:
-            if isinstance(error, ModuleNotFoundError) and error.name:
-                self.missing.add(error.name)
             return replace(raised(error), stopped="cell_failed")
         return None
 
     def _restore_names(self) -> None:
         """Undo a cell's `sum = 0` or `np = 3` where the program goes on to call `sum` or to use `np`."""
         for name in (*self._modules, *self._program.called):
-            if name not in self.names:
+            if name not in self._names:
                 continue
-            value = self.names[name]
+            value = self._names[name]
             if isinstance(value, ModuleType) if name in self._modules else callable(value):
                 self._usable[name] = value
             elif name in self._usable:
-                self.names[name] = self._usable[name]
-                self.restored.add(name)
+                self._names[name] = self._usable[name]
+                self._restored.add(name)
+
+
+def not_defined(name: str) -> Outcome:
+    return Outcome(error="NameError", stopped="cell_failed", message=f"name {name!r} is not defined")

@@ -1,52 +1,112 @@
-"""The statements of a notebook that define one answer, and what came of running them."""
+"""The two ways to run a notebook, and what comes of either."""
 
-from dataclasses import dataclass
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any, Literal, Protocol
 
 from tensorkata_grader import wire
 from tensorkata_grader.key import Key
 from tensorkata_grader.outcome import Outcome, Report
 from tensorkata_grader.verdict import Verdict, decide
 
+NO_MODULE = re.compile(r"No module named '([\w.]+)'")
+
+
+@wire.record
+@dataclass(frozen=True, order=True)
+class Step:
+    """The statement at `index` in a cell. In a `RunAll`, a step is a whole cell."""
+
+    cell: int
+    index: int = 0
+
+
+@wire.record
+@dataclass(frozen=True, order=True)
+class Check:
+    """One trial of an answer to `name`. In a `RunAll`, `step` is the cell and counts its calls of `check`.
+
+    In a `Program`, it is the statement that defined the answer.
+    """
+
+    step: Step
+    name: str
+
 
 @wire.record
 @dataclass(frozen=True)
-class Step:
-    """The statement at `index` in a cell. If it is `required`, the answer fails with it."""
+class Goal:
+    """An answer to try after the cell `moment`: the last of `definitions` that works. It draws on `needs`."""
 
-    cell: int
-    index: int
-    required: bool
+    name: str
+    definitions: tuple[Step, ...]
+    needs: tuple[Step, ...]
+    moment: int
 
 
 @wire.record
 @dataclass(frozen=True)
 class Program:
-    """The steps that define one answer, the `sources` of their cells, and the names that they call."""
+    """A repaired notebook, to run statement by statement. An answer fails with a `required` step above it in its cell.
 
-    steps: tuple[Step, ...]
+    `called` are the names that its steps call.
+    """
+
     sources: dict[int, str]
-    called: tuple[str, ...] = ()
+    steps: tuple[Step, ...]
+    required: tuple[Step, ...]
+    goals: tuple[Goal, ...]
+    called: tuple[str, ...]
+
+
+@wire.record
+@dataclass(frozen=True)
+class RunAll:
+    """A notebook's code cells as they were saved, to run in IPython.
+
+    wanted    the exercises that have not passed yet
+    given     the cells that are as we handed them out
+    restored  those of them that the file lacks, and that IPython's history must not count
+    failing   the calls of `check` that raise. Only the grader can know, so it learns them from an earlier run.
+    """
+
+    cells: tuple[str, ...]
+    wanted: tuple[str, ...]
+    given: tuple[int, ...]
+    restored: tuple[int, ...]
+    failing: tuple[Check, ...] = ()
+
+
+Work = Program | RunAll
 
 
 @wire.record
 @dataclass(frozen=True)
 class Result:
-    """What came of one program.
+    """What came of one check. It comes from the student's process, and is not to be trusted.
 
-    report      a `Report` in its wire form. It comes from the student's process, and is not to be trusted.
-    answered    whether the program defined something that is neither a stub nor uncallable
-    skipped     the cells in which a step that was not required hung or ended the process
-    restored    the names that another cell had given to something else
-    missing     the modules that a step could not import
-    wall_clock  whether the limit on clock time ended it
+    report    a `Report` in its wire form
+    answered  whether there was an answer, and not a stub or something uncallable
+    errors    the names of the exceptions in the report
+    missing   the modules that it may have failed for lack of
+    restored  the names that another cell had given to something else
     """
 
     report: str
-    answered: bool
-    skipped: tuple[int, ...] = ()
-    restored: tuple[str, ...] = ()
+    answered: bool = False
+    errors: tuple[str, ...] = ()
     missing: tuple[str, ...] = ()
-    wall_clock: bool = False
+    restored: tuple[str, ...] = ()
+
+    @classmethod
+    def of(cls, report: Report, failed_needs: tuple[Outcome, ...] = (), restored: tuple[str, ...] = ()) -> "Result":
+        outcomes = (report.fatal,) if report.fatal else report.outcomes
+        raised = [outcome for outcome in outcomes if outcome.error]
+        errors = {str(outcome.error) for outcome in raised}
+        causes = [*raised, *failed_needs] if "NameError" in errors else raised
+        missing = {found[1] for outcome in causes if (found := NO_MODULE.match(outcome.message))}
+        return cls(wire.dumps(report), report.found_answer, tuple(sorted(errors)), tuple(sorted(missing)), restored)
 
     def verdict(self, key: Key) -> Verdict:
         try:
@@ -56,6 +116,34 @@ class Result:
         return decide(key, report)
 
 
-# For each exercise, its programs in order of preference, and the results of those tried until one answered.
-Work = dict[str, list[Program]]
-Results = dict[str, list[Result]]
+Ending = Literal["endless", "memory", "wall_clock", "crashed"]
+
+
+@dataclass(frozen=True)
+class Results:
+    """Of one run: each check's result, and the steps and checks that had to be stopped."""
+
+    checks: dict[Check, Result] = field(default_factory=dict)
+    stopped: dict[Step | Check, Ending] = field(default_factory=dict)
+
+
+def failure_of(ending: Ending) -> Outcome:
+    return Outcome(stopped="endless" if ending == "wall_clock" else ending)
+
+
+class Host(Protocol):
+    """Supervises a run: the sandbox's child, or a learner's own process."""
+
+    def attempt(self, step: Step, run: Callable[[], Outcome | None]) -> Outcome | None:
+        """Run a step, or decline to. Returns its failure, if it has one."""
+
+    def examine(self, check: Check, answer: Any) -> Report | None:
+        """Try `answer` on every case, or decline to."""
+
+    def rehearse(self, check: Check, answer: Any) -> None:
+        """Call `answer` on the public cases, only for what that changes."""
+
+    def record(self, check: Check, result: Result) -> None: ...
+
+    def progress(self) -> None:
+        """Another statement of the same step starts."""

@@ -97,14 +97,14 @@ class _Transcript(io.TextIOBase):
         return len(text)
 
 
-def _no_input(prompt: object = "") -> str:
+def no_input(prompt: object = "") -> str:
     raise EOFError("input() is not available during a check")
 
 
 @contextmanager
 def _quiet() -> Iterator[_Transcript]:
     transcript, real_input, recursion_limit = _Transcript(), builtins.input, sys.getrecursionlimit()
-    builtins.input = _no_input
+    builtins.input = no_input
     try:
         with redirect_stdout(transcript), redirect_stderr(_Transcript()), warnings.catch_warnings():
             warnings.simplefilter("ignore")

@@ -152,6 +152,6 @@ def test_the_list_of_parts_is_in_the_learners_language(save, language, word):
 
 def test_grading_the_capstone_runs_neither_the_assembly_nor_the_training(save):
     submission = find_work(lesson_with("rnn_step"), read_notebook(save("rnn_step", audience="solution")))
-    programs = [program for found in submission.work.values() for program in found]
-    assert {"scan", "zip"} <= {name for program in programs for name in program.called}
-    assert not {"assemble", "train"} & {name for program in programs for name in program.called}
+    called = set(submission.repaired(submission.answers).called)
+    assert {"scan", "zip"} <= called
+    assert not {"assemble", "train"} & called

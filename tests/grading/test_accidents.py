@@ -48,6 +48,7 @@ RIGHT_ANSWERS = {
     "its cell deleted": delete(add(solved(), RIGHT), NAME),
     "indented in a new cell": add(answering(STUB), "  " + RIGHT.replace("\n", "\n  "), after=NAME),
     "the last of several": add(answering(WRONG), RIGHT),
+    "a wrong try below its check": add(solved(), WRONG),
     "the last in one cell": answering(f"{WRONG}\n{RIGHT}"),
     "a later stub in another language": add(solved(), LESSON.stub(NAME, "ja")),
     "a later stub to mend": add(solved(), LESSON.stub("channels_first")),
@@ -117,7 +118,7 @@ add(RIGHT_ANSWERS["everything in one cell"], "\n".join(LESSON.cell(name).solved 
 
 NOT_RIGHT = {
     "wrong": (answering(WRONG), "failed"),
-    "the last of several is wrong": (add(solved(), WRONG), "failed"),
+    "the last of several is wrong": (add(solved(), WRONG, after=NAME), "failed"),
     "wrong, then a stub": (add(answering(WRONG), STUB), "failed"),
     "renamed": (answering(HELPER), "failed"),
     "an error above it in its cell": (answering(f"1 / 0\n{RIGHT}"), "failed"),
@@ -187,6 +188,7 @@ def test_an_undamaged_notebook_needs_no_remark(graded):
 
 def test_the_code_shown_is_the_code_that_counted(graded):
     assert graded["the last of several"].code[NAME] == graded["split in three"].code[NAME] == RIGHT
+    assert graded["a wrong try below its check"].code[NAME] == RIGHT
     assert graded["the last of several is wrong"].code[NAME] == WRONG
 
 
@@ -209,22 +211,22 @@ def test_a_renamed_file_saved_on_windows(tmp_path):
 
 def test_rebuilt_notebooks_are_whole_and_earn_the_same(graded, grade_all):
     rebuilt = {name: result.rebuilt("en") for name, result in graded.items()}
-    release = [(item["id"], item["metadata"]) for item in make.handed_out()["cells"]]
+    release = sorted((item["id"], item["metadata"]) for item in make.handed_out()["cells"])
     validator = MetadataValidator()
     for name in ACCIDENTS:
         nbformat.validate(rebuilt[name])
         validator.validate_nb(nbformat.from_dict(rebuilt[name]))
     for name, notebook in rebuilt.items():
         ours = [item for item in notebook["cells"] if item["metadata"]]
-        assert [(item["id"], item["metadata"]) for item in ours] == release, name
+        assert sorted((item["id"], item["metadata"]) for item in ours) == release, name
     for name, again in grade_all(rebuilt).items():
         assert (not_passed(again), again.written) == (not_passed(graded[name]), graded[name].written), name
 
 
-def test_rebuilding_puts_answers_in_place_and_helpers_before_them():
+def test_rebuilding_checks_a_late_answer_below_its_helpers():
     notebook = add(add(add(answering(STUB), USES_HELPER), HELPER), "A note", cell_type="markdown")
     sources = [item["source"] for item in rebuild(LESSON, strip(notebook), "ja")["cells"]]
     at = sources.index(USES_HELPER)
-    assert sources[at - 1 : at + 2] == [HELPER, USES_HELPER, f'check("{NAME}", {NAME})']
+    assert sources[at : at + 3] == [USES_HELPER, HELPER, f'check("{NAME}", {NAME})']
     assert sources[-1] == "A note"
     assert sources[0] == make.handed_out(language="ja")["cells"][0]["source"]

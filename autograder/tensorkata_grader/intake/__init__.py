@@ -1,4 +1,4 @@
-"""Find the answers in a notebook, however damaged, what each needs in order to run, and which one counts."""
+"""Find the answers in a notebook, however damaged, how to run them, and which one counts."""
 
 from tensorkata_grader.intake.answers import Candidate as Candidate
 from tensorkata_grader.intake.cells import Blueprint as Blueprint
@@ -8,5 +8,9 @@ from tensorkata_grader.intake.loading import load_answer as load_answer
 from tensorkata_grader.intake.notes import Note as Note
 from tensorkata_grader.intake.notes import NoteKind as NoteKind
 from tensorkata_grader.intake.parsing import names_defined_in as names_defined_in
+from tensorkata_grader.intake.scoring import Choice as Choice
+from tensorkata_grader.intake.scoring import Scoring as Scoring
+from tensorkata_grader.intake.scoring import notes_on as notes_on
+from tensorkata_grader.intake.scoring import score as score
 from tensorkata_grader.intake.submission import Submission as Submission
 from tensorkata_grader.intake.submission import TooMuchCode as TooMuchCode

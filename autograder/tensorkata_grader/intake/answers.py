@@ -1,92 +1,147 @@
-"""List an exercise's possible answers, the one that counts first."""
+"""Which statements of a notebook answer an exercise, as far as reading can tell."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from functools import cached_property
 
 from tensorkata_grader.intake.cells import Cell
-from tensorkata_grader.intake.programs import Line, Script
+from tensorkata_grader.intake.script import Line, Script
+from tensorkata_grader.namespace import not_defined
 from tensorkata_grader.outcome import Report
-from tensorkata_grader.program import Program
+from tensorkata_grader.program import Goal
 
-MAX_CANDIDATES = 5
+# What lets code reach a name or a file without naming it.
+INDIRECT = {"__import__", "eval", "get_ipython", "locals", "open", "vars"}
 
 
 @dataclass(frozen=True)
 class Candidate:
-    """`attempt` is what to run or, where reading was enough, the report itself.
-
-    `is_real` is false of a stub, and of a statement that merely reuses the exercise's name. `needs` are the
-    cells that its program draws on.
-    """
+    """`is_real` is false of a stub, and of a statement that merely reuses the exercise's name."""
 
     cell: Cell
-    attempt: Program | Report
     is_real: bool
-    shape: str = ""
-    reuses_name: bool = False
-    needs: tuple[Cell, ...] = ()
-
-    def rank(self, name: str) -> int:
-        """Lowest for real answers, then for whatever stands in the exercise's own cell."""
-        return 0 if self.is_real else 1 if self.cell.role == name else 2
 
 
-def candidates(script: Script, name: str) -> list[Candidate]:
-    """Real answers from the last to the first, then those that are not code, do not compile, or are stubs."""
-    lines = script.binders.get(name, [])[::-1]
-    written = [line for line in lines if not script.is_stub(line)]
-    real = [line for line in written if _is_an_answer(script, name, line)]
-    real.sort(key=lambda line: line.cell.cell_type != "code")
-    found = [_candidate(script, name, line, True) for line in real[:MAX_CANDIDATES]]
-    for place, cell in reversed(list(enumerate(script.cells))):
-        if cell.parsed.error and not cell.untouched and (cell.role == name or cell.parsed.binds(name)):
-            if cell.cell_type == "code" or cell.role == name:
-                found.append(Candidate(cell, Report(fatal=cell.parsed.error), True, cell.source))
-        elif cell.role == name and not cell.parsed.binds(name):
-            # The answer was renamed or replaced. Running the cell says what Jupyter would have said.
-            own = [line for line in script.lines if line.place == place]
-            if own and not real:
-                program = script.program(name, own, place)
-                found.append(Candidate(cell, program, False, needs=script.cells_of(program)))
-    others = [line for line in written if line not in real][:MAX_CANDIDATES]
-    found += [replace(_candidate(script, name, line, False), reuses_name=True) for line in others]
-    # A stub in an edited cell comes first: the task may have been to mend a helper beside it.
-    stubs = sorted((line for line in lines if script.is_stub(line)), key=lambda line: line.cell.untouched)
-    found += [_candidate(script, name, line, False) for line in stubs[:1]]
-    home = next(cell for cell in script.cells if cell.role == name)
-    return found or [Candidate(home, Report(untouched=True), False)]
+class Answers:
+    """One exercise's answers.
+
+    definitions  the statements that the repaired run takes for answers; the last that works counts
+    likeliest    the answer that counts, as far as can be told without running any
+    unrun        the report on `likeliest`, if running gives none
+    shapes       of the real answers, those that do not compile among them
+    """
+
+    def __init__(self, script: Script, name: str) -> None:
+        self._script, self.name = script, name
+        lines = script.binders[name]
+        written = [line for line in lines if not line.is_stub]
+        real = [line for line in written if self._is_an_answer(line)]
+        self.reusers = [line for line in written if line not in real]
+        # A stub in an edited cell comes last: the task may have been to mend a helper beside it.
+        stubs = sorted((line for line in lines if line.is_stub), key=lambda line: not line.cell.untouched)[-1:]
+        edited = [cell for cell in script.cells if not cell.untouched]
+        broken = [
+            cell
+            for cell in edited
+            if cell.parsed.error and (cell.role == name or (cell.cell_type == "code" and cell.parsed.binds(name)))
+        ]
+        renamed = [cell for cell in edited if cell.role == name and cell.parsed.statements]
+        renamed = [cell for cell in renamed if not cell.parsed.binds(name)]
+        home = next(cell for cell in script.cells if cell.role == name)
+        self.is_present = any(cell.number for cell in (home, *broken, *(line.cell for line in lines)))
+        self.shapes = {line.statement.shape for line in real} | {cell.source for cell in broken}
+        self.unrun = Report(untouched=True)
+        if real:
+            self.definitions = _code_if_any(real)
+            self.likeliest = Candidate(self.definitions[-1].cell, True)
+        elif broken:
+            self.definitions, self.likeliest = [], Candidate(broken[-1], True)
+            self.unrun = Report(fatal=broken[-1].parsed.error)
+        elif renamed:
+            self.definitions, self.likeliest = _code_if_any(self.reusers), Candidate(renamed[-1], False)
+            self.unrun = Report(fatal=not_defined(name))
+        else:
+            self.definitions = _code_if_any(self.reusers) or stubs
+            self.likeliest = Candidate(stubs[0].cell if stubs else home, False)
+        script.passed_over.update(line for line in lines if line not in self.definitions)
+
+    def _is_an_answer(self, line: Line) -> bool:
+        """In another cell, `name = x.name()`, an import of `name` or a function of other arguments is an experiment."""
+        name, binders, statement = self.name, self._script.binders, line.statement
+        handed_out = self._script.blueprint.by_id[name].parsed.statements
+        stub = next((item for item in handed_out if item.is_definition and name in item.binds), None)
+        if stub is None or (line.cell.role == name and binders[name][0] is line):
+            return True
+        if statement.is_definition:
+            return line.cell.role == name or not set(stub.argument_counts).isdisjoint(statement.argument_counts)
+        if f"Def(name={name!r}" in statement.shape:  # a `def` inside an `if` or a `try`
+            return True
+        used = (other for read in statement.reads for other in binders.get(read, ()))
+        return name not in statement.calls and any(item.statement.is_definition and not item.is_stub for item in used)
+
+    @cached_property
+    def required(self) -> list[Line]:
+        """What stands above an answer in its cell. Imports run only if they are used."""
+        ends = {line.step.cell: line.step.index for line in self.definitions}
+        above = (line for line in self._script.lines if line.step.index < ends.get(line.step.cell, 0))
+        return [line for line in above if not line.statement.is_import and self.name not in line.statement.binds]
+
+    @cached_property
+    def needs(self) -> set[Line]:
+        return self._script.needed_by([*self.required, *self.definitions], with_users=False)
+
+    @cached_property
+    def lines(self) -> set[Line]:
+        """What the repaired run takes for this exercise: nothing, if none of it would be the student's."""
+        lines = self._script.needed_by([*self.required, *self.definitions], with_users=True)
+        return lines if self.definitions and any(line.is_own for line in lines) else set()
+
+    @cached_property
+    def moment(self) -> int:
+        """The place of the first check below the answer, or else of the answer."""
+        cells = self._script.cells
+        if not self.definitions:
+            return cells.index(self.likeliest.cell)
+        last = self.definitions[-1]
+        if last.is_stub and not last.statement.is_definition:  # its blanks may be filled in anywhere below
+            return max(line.step.cell for line in (last, *self.lines))
+        below = range(last.step.cell + 1, len(cells))
+        return next((place for place in below if cells[place].role == f"{self.name}-check"), last.step.cell)
+
+    @property
+    def goal(self) -> Goal:
+        definitions, needs = (tuple(line.step for line in lines) for lines in (self.definitions, self.needs))
+        return Goal(self.name, definitions, tuple(sorted(needs)), self.moment)
+
+    @property
+    def ready(self) -> int:
+        """The place after which a kernel has the answer and every name that it reads."""
+        places = {line: line.step.cell for line in self.needs}
+        names = {name for line in places for name in line.statement.reads} - self._script.provided
+        firsts = (
+            min((places[line] for line in self._script.binders[name] if line in places), default=0) for name in names
+        )
+        return max([self.moment, *firsts])
+
+    def stands_alone(self) -> bool:
+        """Whether its check is sure to get this very answer under Run All, with nothing that could change it.
+
+        It is then one statement, right above the only check, and reads only names that the lesson defines.
+        """
+        script, cell = self._script, self.likeliest.cell
+        if len(cell.parsed.statements) != 1 or cell.pieces > 1 or [line.cell for line in self.definitions] != [cell]:
+            return False
+        (line,) = self.definitions
+        following = next((other for other in script.cells[line.step.cell + 1 :] if other.cell_type == "code"), cell)
+        checks = [other for other in script.cells if other.role == f"{self.name}-check"]
+        if cell.cell_type != "code" or checks != [following] or not following.untouched or script.has_own_checks:
+            return False
+        if line.statement.reads & INDIRECT or "Import" in line.statement.shape or line.statement.is_far_reaching:
+            return False
+        if not line.statement.is_definition:
+            return not line.statement.reads
+        is_given = all(other.is_fixed and not other.is_own for other in self.needs - {line})
+        return is_given and not script.may_patch
 
 
-def _is_an_answer(script: Script, name: str, line: Line) -> bool:
-    """In another cell, `name = x.name()`, an import of `name` or a function of other arguments is an experiment."""
-    handed_out = script.blueprint.by_id[name].parsed.statements
-    stub = next((item for item in handed_out if item.is_definition and name in item.names.binds), None)
-    if stub is None or (line.cell.role == name and script.binders[name][0] is line):
-        return True
-    if line.statement.is_definition:
-        return line.cell.role == name or not set(stub.argument_counts).isdisjoint(line.statement.argument_counts)
-    if f"Def(name={name!r}" in line.statement.shape:  # a `def` inside an `if` or a `try`
-        return True
-    used = (other for read in line.statement.names.reads for other in script.binders.get(read, ()))
-    is_result = name in line.statement.names.calls
-    return not is_result and any(other.statement.is_definition and not script.is_stub(other) for other in used)
-
-
-def _candidate(script: Script, name: str, line: Line, is_real: bool) -> Candidate:
-    # As in Jupyter, an error higher up in the cell keeps the answer from being defined. Imports run only if used.
-    above = [
-        other
-        for other in script.lines
-        if other.place == line.place
-        and other.index < line.index
-        and not other.statement.is_import
-        and name not in other.statement.names.binds
-    ]
-    checks = (place for place, cell in enumerate(script.cells) if cell.role == f"{name}-check" and place > line.place)
-    moment = next(checks, line.place)
-    if script.is_stub(line) and not line.statement.is_definition:
-        moment = len(script.cells)  # its blanks may be filled in anywhere below
-    program = script.program(name, [*above, line], moment)
-    steps = ((script.cells[step.cell], step.index) for step in program.steps)
-    if all(script.is_handed_out(cell, cell.parsed.statements[index]) for cell, index in steps):
-        return Candidate(line.cell, Report(untouched=True), is_real, line.statement.shape)
-    return Candidate(line.cell, program, is_real, line.statement.shape, needs=script.cells_of(program))
+def _code_if_any(lines: list[Line]) -> list[Line]:
+    return [line for line in lines if line.cell.cell_type == "code"] or lines

@@ -1,48 +1,103 @@
 """Load a learner's own answer into this process, where there is no sandbox and none is needed."""
 
+import atexit
+import builtins
 import sys
-from collections.abc import Iterator
+import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import chdir, contextmanager
+from pathlib import Path
 from typing import Any
 
-from tensorkata_grader import wire
+from tensorkata_grader.intake.scoring import score
 from tensorkata_grader.intake.submission import Submission
 from tensorkata_grader.key import Key
-from tensorkata_grader.namespace import Attempt, Namespace
+from tensorkata_grader.namespace import Namespace
 from tensorkata_grader.outcome import Outcome, Report
-from tensorkata_grader.program import Result
-from tensorkata_grader.trial import examine
+from tensorkata_grader.program import Check, Program, Result, Results, Step, Work
+from tensorkata_grader.trial import examine, no_input
 from tensorkata_grader.verdict import Verdict
 from tensorkata_grader.watch import Stopped, run_watched
 
 
 def load_answer(submission: Submission, key: Key, prelude: dict[str, Any]) -> tuple[Any, Verdict]:
-    """The answer that counts, or None if it cannot be defined, and its verdict. It starts among `prelude`'s names."""
-    name = key.trial.id
-    answers: dict[int, Any] = {}
-
-    def results() -> Iterator[Result]:
-        for program in submission.work[name]:
-            namespace = Namespace(prelude, program, lambda step: None)
-            if failure := namespace.define(name, _watched):
-                report = Report(fatal=failure)
-            else:
-                answers[id(program)] = namespace.names[name]
-                report = examine(key.trial, namespace.names[name])
-            yield Result(wire.dumps(report), report.found_answer)
-
-    main = sys.modules["__main__"]  # a namespace takes it over
+    """The answer that counts, or None if it cannot be defined, and its verdict. Repairs start among `prelude`."""
+    name, host = key.trial.id, _Here(key, prelude)
+    scoring = score(submission, [name], lambda name, result: result.verdict(key))
+    main = sys.modules["__main__"]  # each run takes it over
     try:
-        choice = submission.choose(name, results())
+        work = next(scoring)
+        while True:
+            work = scoring.send(host.run(work))
+    except StopIteration as finished:
+        choice = finished.value[name]
     finally:
         sys.modules["__main__"] = main
-    return answers.get(id(choice.candidate.attempt)), choice.result.verdict(key)
+    return host.answers.get(id(choice.result)), choice.verdict
 
 
-def _watched(attempt: Attempt) -> Outcome | None:
-    try:
-        failure: Outcome | None = run_watched(attempt)
-    except Stopped:
-        return Outcome(stopped="endless")
-    if failure and failure.error == KeyboardInterrupt.__name__:
-        raise KeyboardInterrupt
-    return failure
+class _Here:
+    """The `Host` of a run in this process. It tries one exercise, and keeps each answer by its result's `id`."""
+
+    def __init__(self, key: Key, prelude: dict[str, Any]) -> None:
+        self._key, self._prelude = key, prelude
+        self.answers: dict[int, Any] = {}
+        self._recorded: list[Result] = []
+        self._answer: Any = None
+
+    def run(self, work: Work) -> Results:
+        self._results = Results()
+        if isinstance(work, Program):
+            Namespace(self._prelude, work, self).run()
+        else:
+            from tensorkata_grader.shell import Shell
+
+            with _in_scratch_folder() as folder:
+                shell = Shell(folder)
+                atexit.unregister(shell.atexit_operations)  # it would empty the answer's globals
+                shell.run_all(work, self)
+        return self._results
+
+    def attempt(self, step: Step, run: Callable[[], Outcome | None]) -> Outcome | None:
+        try:
+            failure: Outcome | None = run_watched(run)
+        except Stopped:
+            return Outcome(stopped="endless")
+        if failure and failure.error == KeyboardInterrupt.__name__:
+            raise KeyboardInterrupt
+        return failure
+
+    def examine(self, check: Check, answer: Any) -> Report | None:
+        if check.name != self._key.trial.id:
+            return None
+        self._answer = answer
+        return examine(self._key.trial, answer)
+
+    def rehearse(self, check: Check, answer: Any) -> None:
+        pass
+
+    def record(self, check: Check, result: Result) -> None:
+        self._results.checks.pop(check, None)
+        self._results.checks[check] = result
+        self._recorded.append(result)  # alive, so that its id stays its own
+        self.answers[id(result)], self._answer = self._answer, None
+
+    def progress(self) -> None:
+        pass
+
+
+@contextmanager
+def _in_scratch_folder() -> Iterator[str]:
+    """Cells write their files elsewhere, still import the learner's modules, and leave the built-ins as they were."""
+    path, built_in = list(sys.path), dict(vars(builtins))
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        sys.path[:0] = [folder, str(Path.cwd())]
+        builtins.input = no_input
+        try:
+            with chdir(folder):
+                yield folder
+        finally:
+            sys.path[:] = path
+            for name in vars(builtins).keys() - built_in.keys():
+                delattr(builtins, name)
+            vars(builtins).update(built_in)

@@ -18,6 +18,7 @@ NoteKind = Literal[
     "several",
     "name_reused",
     "cell_skipped",
+    "run_all",
     "words_elsewhere",
     "no_answer",
     "other_answers",

@@ -31,12 +31,12 @@ class Parsed:
 
     @property
     def calls(self) -> set[str]:
-        return {name for statement in self.statements for name in statement.names.calls}
+        return {name for statement in self.statements for name in statement.calls}
 
     def binds(self, name: str) -> bool:
         if self.error:
             return name in names_defined_in(self.python)
-        return any(name in statement.names.binds for statement in self.statements)
+        return any(name in statement.binds for statement in self.statements)
 
 
 def names_defined_in(source: str) -> set[str]:

@@ -98,12 +98,21 @@ def _lost_cells(cells: list[Cell], blueprint: Blueprint, notes: list[Note]) -> d
             above = (at - 1 for at, cell in enumerate(cells) if cell.parsed.binds(role))
             lost[min([anchor, *above])].append(original)
         elif role not in places or (is_code and role not in working and role not in blueprint.exercises):
-            lost[anchor].append(original)
+            lost[len(cells) - 1 if _would_overwrite(original, cells, anchor) else anchor].append(original)
         # Without its id, a cell that was merely edited looks deleted too.
         if is_code and role not in places and Note("stripped") not in notes:
             notes.append(Note("deleted", role))
         anchor = places.get(role, anchor)
     return lost
+
+
+def _would_overwrite(original: Cell, cells: list[Cell], anchor: int) -> bool:
+    """Whether a demonstration, put back after `anchor`, would change an earlier name that the student uses."""
+    statements = [item for item in original.parsed.statements if original.cell_type == "code" and not item.is_import]
+    changed = {name for item in statements for name in item.binds | item.alters}
+    taken = {name for name in changed if any(cell.parsed.binds(name) for cell in cells[: anchor + 1])}
+    own = (item for cell in cells if not cell.untouched for item in cell.parsed.statements)
+    return bool(taken) and any(taken & item.reads for item in own)
 
 
 def _restore(cells: list[Cell], lost: dict[int, list[Cell]]) -> list[Cell]:

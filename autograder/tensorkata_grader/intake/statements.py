@@ -1,41 +1,34 @@
-"""What one top-level statement does to a notebook's names, as far as reading it can tell."""
+"""Which of a notebook's names one top-level statement mentions. Repairs go by this; Run All needs none of it."""
 
 import ast
-from dataclasses import dataclass, field
+from collections.abc import Iterator
+from dataclasses import dataclass
 
 FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)
 DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
-COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
+IMPORTS = (ast.Import, ast.ImportFrom)
 MAX_ARGUMENTS = 100
 # These can change what any other statement does without naming anything that it uses.
-FAR_REACHING_NAMES = {"exec", "globals", "setrecursionlimit"}
-FAR_REACHING_ATTRIBUTES = {"setrecursionlimit", "seterr", "run_cell_magic"}
-
-
-@dataclass
-class Names:
-    """The global names in a piece of code.
-
-    binds   given a value
-    reads   used, at once or when a function that it defines is called
-    calls   those of `reads` that are called
-    alters  changed in place, as by `name.attribute = ...`, or declared `global` in a function
-    """
-
-    binds: set[str] = field(default_factory=set)
-    reads: set[str] = field(default_factory=set)
-    calls: set[str] = field(default_factory=set)
-    alters: set[str] = field(default_factory=set)
-    declared_global: set[str] = field(default_factory=set)
-    far_reaching: bool = False
+FAR_REACHING = {"*", "__future__", "exec", "globals", "run_cell_magic", "seterr", "setrecursionlimit"}
 
 
 @dataclass(frozen=True)
 class Statement:
-    """`shape` is the same for statements that differ only in comments, spacing and a docstring."""
+    """One top-level statement.
 
-    names: Names
+    binds   the names that it gives a value
+    reads   those that it uses, at once or when a function that it defines is called
+    calls   those of `reads` that it calls
+    alters  those that it changes in place, as by `name.attribute = ...`, or declares `global`
+    shape   the same for statements that differ only in comments, spacing and a docstring
+    """
+
+    binds: set[str]
+    reads: set[str]
+    calls: set[str]
+    alters: set[str]
     shape: str
+    is_far_reaching: bool
     is_definition: bool
     is_import: bool
     is_blank: bool
@@ -44,21 +37,63 @@ class Statement:
 
 
 def describe(node: ast.stmt) -> Statement:
-    names = Names()
-    _visit(node, names)
-    names.far_reaching |= bool(names.reads & FAR_REACHING_NAMES)
-    if isinstance(node, DEFINITIONS) and ast.get_docstring(node) is not None:
-        node.body = node.body[1:] or [ast.Pass()]
+    reads, calls, alters, local, words = (set[str]() for _ in range(5))
+    for inner in ast.walk(node):
+        match inner:
+            case ast.Name(name, ast.Load()) | ast.AugAssign(ast.Name(name)):
+                reads.add(name)
+            case ast.Name(name) | ast.arg(name):
+                local.add(name)
+            case ast.Call(ast.Name("setattr"), [target, *_]):
+                alters |= _root(target)
+            case ast.Call(ast.Name(name)):
+                calls.add(name)
+            case ast.Attribute(ctx=ast.Store()) | ast.Subscript(ctx=ast.Store()):
+                alters |= _root(inner)
+            case ast.Attribute(attr=name) | ast.alias(name) | ast.ImportFrom(str(name)):
+                words.add(name)
+    declared: set[str] = set()
+    if isinstance(node, DEFINITIONS):
+        declared = {name for inner in node.body if isinstance(inner, ast.Global) for name in inner.names}
+        outside = [*node.decorator_list, *(node.args.defaults if isinstance(node, FUNCTIONS) else node.body)]
+        local -= declared | {inner.id for part in outside for inner in ast.walk(part) if isinstance(inner, ast.Name)}
+        declared.update(*map(_root, node.decorator_list))  # as in `@helper.register`
+        if ast.get_docstring(node) is not None:
+            node.body = node.body[1:] or [ast.Pass()]
+    else:
+        local.clear()
     value = node.value if isinstance(node, ast.Assign | ast.AnnAssign) else None
     return Statement(
-        names,
+        set(_bound_by(node)),
+        reads - local,
+        calls - local,
+        (alters - local) | declared,
         ast.dump(node),
+        is_far_reaching=not FAR_REACHING.isdisjoint(reads | words),
         is_definition=isinstance(node, DEFINITIONS) or isinstance(value, ast.Lambda),
-        is_import=isinstance(node, ast.Import | ast.ImportFrom),
+        is_import=isinstance(node, IMPORTS),
         is_blank=all(map(_does_nothing, node.body)) if isinstance(node, DEFINITIONS) else _is_nothing(value),
-        argument_counts=_argument_counts(value or node),
         is_unfinished=isinstance(node, DEFINITIONS) and not isinstance(node.body[-1], ast.Return | ast.Raise),
+        argument_counts=_argument_counts(value or node),
     )
+
+
+def _bound_by(node: ast.AST) -> Iterator[str]:
+    if isinstance(node, DEFINITIONS):
+        yield node.name
+    elif isinstance(node, IMPORTS):
+        yield from (alias.asname or alias.name.partition(".")[0] for alias in node.names)
+    elif isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
+        yield node.id
+    elif not isinstance(node, ast.Lambda | ast.comprehension) and getattr(node, "value", True) is not None:
+        for child in ast.iter_child_nodes(node):
+            yield from _bound_by(child)
+
+
+def _root(node: ast.AST) -> set[str]:
+    while isinstance(node, ast.Attribute | ast.Subscript | ast.Call):
+        node = node.func if isinstance(node, ast.Call) else node.value
+    return {node.id} if isinstance(node, ast.Name) else set()
 
 
 def _argument_counts(node: ast.AST) -> range:
@@ -78,72 +113,3 @@ def _does_nothing(node: ast.stmt) -> bool:
 
 def _is_nothing(node: ast.expr | None) -> bool:
     return isinstance(node, ast.Constant) and (node.value is ... or node.value is None)
-
-
-def _visit(node: ast.AST, names: Names) -> None:
-    match node:
-        case ast.Name(name, ast.Store()):
-            names.binds.add(name)
-        case ast.Name(name, ast.Load()):
-            names.reads.add(name)
-        case ast.Import() | ast.ImportFrom():
-            names.binds.update(alias.asname or alias.name.partition(".")[0] for alias in node.names)
-            names.far_reaching |= "*" in names.binds or getattr(node, "module", None) == "__future__"
-        case ast.Global(declared):
-            names.declared_global.update(declared)
-        case ast.AnnAssign(value=None):
-            _visit(node.annotation, names)
-        case _ if isinstance(node, (*FUNCTIONS, ast.ClassDef, *COMPREHENSIONS)):
-            _visit_scope(node, names)
-        case _:
-            _note_effects(node, names)
-            for child in ast.iter_child_nodes(node):
-                _visit(child, names)
-
-
-def _note_effects(node: ast.AST, names: Names) -> None:
-    match node:
-        case ast.Attribute(ctx=ast.Store() | ast.Del()) | ast.Subscript(ctx=ast.Store() | ast.Del()):
-            names.alters |= _root(node)
-        case ast.Attribute(attr=attribute):
-            names.far_reaching |= attribute in FAR_REACHING_ATTRIBUTES
-        case ast.Call(ast.Name("setattr"), [target, *_]):
-            names.alters |= _root(target)
-        case ast.Call(ast.Name(name)):
-            names.calls.add(name)
-        case ast.AugAssign(ast.Name(name)):
-            names.reads.add(name)
-        case ast.MatchAs(name=str(name)) | ast.MatchStar(name=str(name)) | ast.ExceptHandler(name=str(name)):
-            names.binds.add(name)
-
-
-def _visit_scope(node: ast.AST, names: Names) -> None:
-    inner = Names()
-    outside: list[ast.AST] = []
-    if isinstance(node, DEFINITIONS):
-        names.binds.add(node.name)
-        outside += node.decorator_list
-        for decorator in node.decorator_list:  # as in `@helper.register`
-            names.alters |= _root(decorator)
-    if isinstance(node, FUNCTIONS):
-        outside += [node.args, *filter(None, [getattr(node, "returns", None)])]
-        inner.binds.update(child.arg for child in ast.iter_child_nodes(node.args) if isinstance(child, ast.arg))
-    if isinstance(node, COMPREHENSIONS):
-        outside.append(node.generators[0].iter)
-    for child in outside:
-        _visit(child, names)
-    for child in ast.iter_child_nodes(node):
-        if child not in outside:
-            _visit(child, inner)
-    # A class's names hide nothing from its methods.
-    local = set() if isinstance(node, ast.ClassDef) else inner.binds - inner.declared_global
-    names.reads |= inner.reads - local
-    names.calls |= inner.calls - local
-    names.alters |= (inner.alters - local) | inner.declared_global
-    names.far_reaching |= inner.far_reaching
-
-
-def _root(node: ast.AST) -> set[str]:
-    while isinstance(node, ast.Attribute | ast.Subscript | ast.Call):
-        node = node.func if isinstance(node, ast.Call) else node.value
-    return {node.id} if isinstance(node, ast.Name) else set()

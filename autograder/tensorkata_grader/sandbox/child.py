@@ -1,9 +1,10 @@
-"""The process in which a student's code runs. It takes one request a line, and replies in lines:
+"""The process in which a student's code runs. It takes one request, and replies in lines:
 
-`+PID`          ready; no student's code has run yet
-`@CELL INDEX`   this step starts
-`.`             the steps are done, or another case starts
-`=JSON<tab>..`  the result, then its report; with `!` for `=` if this process should not be used again
+`+PID`              ready; no student's code has run yet
+`@CELL INDEX NAME`  this check starts; without a name, this step starts or goes on
+`.`                 another statement or case starts
+`=JSON<tab>..`      a check and its result, then its report; with `!` for `=` if this process should not go on
+`$`                 the run is over
 """
 
 import math
@@ -11,14 +12,18 @@ import os
 import random
 import sys
 import tempfile
+from collections.abc import Callable
 from dataclasses import replace
+from pathlib import Path
 from time import monotonic
 from typing import Any, BinaryIO
+
+from numpy import random as numpy_random
 
 from tensorkata_grader import wire
 from tensorkata_grader.namespace import Namespace, run_prelude
 from tensorkata_grader.outcome import Outcome, Report
-from tensorkata_grader.program import Program, Result
+from tensorkata_grader.program import Check, Ending, Program, Result, Step, failure_of
 from tensorkata_grader.sandbox.job import Setting
 from tensorkata_grader.trial import Trial, examine
 
@@ -26,9 +31,16 @@ HEARTBEAT_SECONDS = 0.05
 
 
 class Examiner:
+    """The `Host` of a run in the sandbox."""
+
     def __init__(self, setting: Setting) -> None:
         self.prelude = run_prelude(setting.prelude)
         self.trials = {name: wire.loads(text, Trial) for name, text in setting.trials.items()}
+        self._public = setting.public
+        if setting.with_shell:
+            from tensorkata_grader.shell import Shell
+
+            self._shell = Shell(str(Path.cwd()))
 
     def warm_up(self) -> None:
         """Fill the caches once, rather than in every forked child."""
@@ -46,38 +58,61 @@ class Examiner:
             os.dup2(null, stream)
         os.chdir(scratch)
         sys.path.append(scratch)
+        sys.dont_write_bytecode = True  # or a module that is rewritten within a second may be reloaded stale
         tempfile.tempdir = scratch
         os.environ.update(dict.fromkeys(("HOME", "USERPROFILE", "TMPDIR"), scratch))
-        self._send(f"+{self._pid}")
-        for request in requests:
-            name, program = wire.loads(request, tuple)
-            self._answer(self.trials[name], program)
-
-    def _answer(self, trial: Trial, program: Program) -> None:
         random.seed(0)
-        namespace = Namespace(self.prelude, program, lambda step: self._send(f"@{step.cell} {step.index}"))
-        failure = namespace.define(trial.id)
-        self._send(".")
-        if failure:
-            report = Report(fatal=failure)
+        numpy_random.seed(0)
+        self._send(f"+{self._pid}")
+        self._skipped: dict[Step | Check, Ending]
+        work, self._skipped = wire.loads(requests.readline(), tuple)
+        self._is_spoilt = False
+        if isinstance(work, Program):
+            Namespace(self.prelude, work, self).run()
         else:
-            report = examine(trial, namespace.names[trial.id], wall_seconds=math.inf, on_case=self._heartbeat)
-        last = report.fatal or (report.outcomes or [Outcome()])[-1]
-        if last.error == "MemoryError":
-            last = replace(last, error=None, stopped="memory")
-            report = Report(fatal=last) if report.fatal else replace(report, outcomes=(*report.outcomes[:-1], last))
-        is_reusable = last.stopped not in ("memory", "endless")
-        found = Result("", report.found_answer, (), tuple(sorted(namespace.restored)), tuple(sorted(namespace.missing)))
-        try:
-            text = wire.dumps(report)
-        except MemoryError:
-            text, is_reusable = wire.dumps(Report(fatal=Outcome(stopped="memory"))), False
-        namespace.names.clear()
-        self._send(f"{'=' if is_reusable else '!'}{wire.dumps(found)}\t{text}")
+            sys.path.insert(0, "")
+            self._shell.move_to(scratch)
+            self._shell.run_all(work, self)
+        self._send("$")
 
-    def _heartbeat(self) -> None:
+    def attempt(self, step: Step, run: Callable[[], Outcome | None]) -> Outcome | None:
+        if step in self._skipped:
+            return failure_of(self._skipped[step])
+        self._announce(step)
+        self._step = step
+        failure = run()
+        return _out_of_memory(failure) if failure else None
+
+    def examine(self, check: Check, answer: Any) -> Report | None:
+        return self._try(check, self.trials.get(check.name), answer)
+
+    def rehearse(self, check: Check, answer: Any) -> None:
+        if (trial := self.trials.get(check.name)) and not trial.is_prediction:
+            self._try(check, replace(trial, cases=trial.cases[: self._public[check.name]]), answer)
+            self._announce(self._step)
+
+    def _try(self, check: Check, trial: Trial | None, answer: Any) -> Report | None:
+        if trial is None or check in self._skipped:
+            return None
+        self._announce(check)
+        report = examine(trial, answer, wall_seconds=math.inf, on_case=self.progress)
+        if not report.outcomes:
+            return report
+        last = _out_of_memory(report.outcomes[-1])
+        self._is_spoilt = last.stopped in ("memory", "endless")
+        return replace(report, outcomes=(*report.outcomes[:-1], last))
+
+    def record(self, check: Check, result: Result) -> None:
+        header = wire.dumps((check, replace(result, report="")))
+        self._send(f"{'!' if self._is_spoilt else '='}{header}\t{result.report}")
+
+    def progress(self) -> None:
         if monotonic() - self._last_sent > HEARTBEAT_SECONDS:
             self._send(".")
+
+    def _announce(self, started: Step | Check) -> None:
+        step, name = (started.step, started.name) if isinstance(started, Check) else (started, "")
+        self._send(f"@{step.cell} {step.index} {name}")
 
     def _send(self, line: str) -> None:
         if os.getpid() != self._pid:  # the student's code forked
@@ -85,3 +120,7 @@ class Examiner:
         self._replies.write(f"{line}\n".encode())
         self._replies.flush()
         self._last_sent = monotonic()
+
+
+def _out_of_memory(outcome: Outcome) -> Outcome:
+    return replace(outcome, error=None, stopped="memory") if outcome.error == "MemoryError" else outcome

@@ -1,115 +1,122 @@
-"""Try one submission's answers. An answer that ends its process costs only itself: the rest go on in a new one."""
+"""Run one notebook. A step or a check that ends its process costs only itself: a new process runs all the rest."""
 
 import re
-from contextlib import ExitStack, suppress
+from contextlib import suppress
 from dataclasses import replace
 
 from tensorkata_grader import wire
-from tensorkata_grader.outcome import Outcome, Report, Stop
-from tensorkata_grader.program import Program, Result, Results, Step, Work
+from tensorkata_grader.outcome import Report
+from tensorkata_grader.program import Check, Ending, Program, Result, Results, RunAll, Step, Work, failure_of
 from tensorkata_grader.sandbox.job import Limits, SandboxFailure, Setting
 from tensorkata_grader.sandbox.launch import Child, Launcher
 from tensorkata_grader.sandbox.watchdog import Watchdog
 
-MAX_SKIPPED_STEPS = 10
-STEP_STARTS = re.compile(rb"@(\d{1,9}) (\d{1,9})\n")
+MAX_STOPPED_STEPS = 10
+MAX_CHECKS = 500
+STARTS = re.compile(r"@(\d{1,9}) (\d{1,9}) (\w*)\n")
 
 
 class Sandbox:
     """Safe to share between threads. Each call of `run` has processes of its own."""
 
     def __init__(self, setting: Setting) -> None:
-        self._limits = setting.limits
-        self._launcher = Launcher(setting)
+        self._setting = setting
+        # Each starts when it is first used. IPython has its own, since many classes never need it.
+        self._launchers = {Program: Launcher(setting), RunAll: Launcher(replace(setting, with_shell=True))}
 
     def run(self, work: Work) -> Results:
         try:
-            return self._run(work)
+            return _Run(work, self._setting).complete(self._launchers[type(work)])
         except SandboxFailure:  # the warm parent may have been killed, and is started again
-            return self._run(work)
-
-    def _run(self, work: Work) -> Results:
-        results: Results = {name: [] for name in work}
-        with _Session(self._launcher, self._limits) as session:
-            for name, programs in work.items():
-                for program in programs:
-                    results[name].append(session.attempt(name, program))
-                    if results[name][-1].answered:
-                        break
-        return results
+            return _Run(work, self._setting).complete(self._launchers[type(work)])
 
     def close(self) -> None:
-        self._launcher.close()
+        for launcher in self._launchers.values():
+            launcher.close()
 
 
-class _Died(Exception):
-    def __init__(self, reason: str | None, step: Step | None) -> None:
-        self.reason, self.step = reason, step
+class _Run:
+    def __init__(self, work: Work, setting: Setting) -> None:
+        self._work, self._exercises = work, setting.trials.keys()
+        self._limits: Limits = setting.limits
+        self._results = Results()
+        self._skipped: dict[Step | Check, Ending] = {}
 
+    def complete(self, launcher: Launcher) -> Results:
+        results, forgiven = self._results, set()
+        while len(results.stopped) <= MAX_STOPPED_STEPS + 2 * len(self._exercises):
+            self._current: Step | Check | None = None
+            self._reported = 0
+            with launcher.child() as child, Watchdog(child, self._limits) as watchdog:
+                ending = self._follow(child, watchdog)
+            current = self._current
+            if ending is None:
+                break
+            # A crash may come from outside, and an earlier answer may have left a full memory behind.
+            if current not in forgiven and (ending == "crashed" or (ending == "memory" and self._reported)):
+                forgiven.add(current)
+            elif current is None:
+                raise SandboxFailure("the sandbox ended before it ran anything")
+            elif current in results.stopped:
+                break
+            else:
+                results.stopped[current] = self._skipped[current] = ending
+                if isinstance(current, Check) and not self._is_reported:
+                    results.checks[current] = Result(wire.dumps(Report(fatal=failure_of(ending))), answered=True)
+            if isinstance(self._work, Program):  # whose finished checks need not be repeated
+                done = (check for check, result in results.checks.items() if "NameError" not in result.errors)
+                self._skipped |= dict.fromkeys(done, ending)
+        return results
 
-class _Session(ExitStack):
-    def __init__(self, launcher: Launcher, limits: Limits) -> None:
-        super().__init__()
-        self._launcher, self._limits = launcher, limits
-        self._running: tuple[Child, Watchdog] | None = None
-        self._fatal_steps: set[tuple[int, int]] = set()
-
-    def attempt(self, name: str, program: Program) -> Result:
-        crashed_before = False
-        while True:
-            steps = tuple(
-                step for step in program.steps if step.required or (step.cell, step.index) not in self._fatal_steps
-            )
-            skipped = tuple(sorted({step.cell for step in set(program.steps) - set(steps)}))
-            was_fresh = self._running is None
-            try:
-                return replace(self._ask(name, replace(program, steps=steps)), skipped=skipped)
-            except _Died as death:
-                self._stop()
-                # A crash may come from outside, and an earlier answer may have left a thread or a full memory behind.
-                if (death.reason is None and not crashed_before) or (death.reason == "memory" and not was_fresh):
-                    crashed_before = True
-                elif death.step and not death.step.required and len(self._fatal_steps) < MAX_SKIPPED_STEPS:
-                    self._fatal_steps.add((death.step.cell, death.step.index))
-                else:
-                    stop: Stop = (
-                        "crashed" if death.reason is None else "memory" if death.reason == "memory" else "endless"
-                    )
-                    report = wire.dumps(Report(fatal=Outcome(stopped=stop)))
-                    return Result(report, death.step is None, skipped, wall_clock=death.reason == "wall_clock")
-
-    def _stop(self) -> None:
-        self._running = None
-        self.close()
-
-    def _ask(self, name: str, program: Program) -> Result:
-        if self._running is None:
-            child = self.enter_context(self._launcher.child())
-            self._running = child, self.enter_context(Watchdog(child, self._limits))
-        child, watchdog = self._running
-        watchdog.next_answer()
-        steps = {(step.cell, step.index): step for step in program.steps}
-        step = None
-        with suppress(OSError, ValueError, LookupError, TypeError, RecursionError):
-            child.requests.write(f"{wire.dumps((name, program))}\n".encode())
+    def _follow(self, child: Child, watchdog: Watchdog) -> Ending | None:
+        """Read the child's replies. Returns why it did not finish, if it did not."""
+        most, step = self._limits.report_mb << 20, None
+        room, started, finished = most * len(self._exercises), set(), set()
+        self._is_reported = False
+        with suppress(OSError, ValueError, LookupError, TypeError, AttributeError, RecursionError):
+            child.requests.write(f"{wire.dumps((self._work, self._skipped))}\n".encode())
             child.requests.flush()
-            while (line := child.replies.readline(self._limits.report_mb << 20)).endswith(b"\n"):
+            while (line := child.replies.readline(most)).endswith(b"\n"):
                 watchdog.next_step()
-                if started := STEP_STARTS.fullmatch(line):
-                    step = steps[int(started[1]), int(started[2])]
-                elif line == b".\n":
-                    step = None
-                else:
-                    header, _tab, report = line[1:].partition(b"\t")
-                    found = wire.loads(header, Result)
-                    if line.startswith(b"!") or watchdog.reason:
-                        self._stop()
-                    return Result(
-                        report.decode("ascii"), found.answered, (), _names(found.restored), _names(found.missing)
-                    )
-            if len(line) == self._limits.report_mb << 20:
-                raise _Died("memory", None)
-        raise _Died(watchdog.reason, step)
+                if line == b"$\n":
+                    return None
+                if line.startswith(b"@") and (found := STARTS.fullmatch(line.decode())):
+                    if not found[3]:
+                        self._current = step = Step(int(found[1]), int(found[2]))
+                        continue
+                    self._current = Check(Step(int(found[1]), int(found[2])), found[3])
+                    self._reset_clock(watchdog, found[3], started)
+                elif line != b".\n":
+                    room -= len(line)
+                    if room < 0 or len(self._results.checks) > MAX_CHECKS:
+                        return "memory"
+                    check = self._keep(line)
+                    self._reset_clock(watchdog, check.name, finished)
+                    if line.startswith(b"!"):
+                        self._current, self._is_reported = check, True
+                        return "endless"
+                    self._current = step
+            if len(line) == most:
+                return "memory"
+        return watchdog.reason or "crashed"
+
+    def _reset_clock(self, watchdog: Watchdog, name: str, seen: set[str]) -> None:
+        """Once for each exercise, so that no code can win time without end."""
+        if name in self._exercises and name not in seen:
+            seen.add(name)
+            watchdog.next_answer()
+
+    def _keep(self, line: bytes) -> Check:
+        header, _tab, report = line[1:].partition(b"\t")
+        check, found = wire.loads(header, tuple)
+        if not (isinstance(check, Check) and isinstance(found, Result) and check.name in self._exercises):
+            raise TypeError("not a result")
+        self._results.checks.pop(check, None)  # so that the latest comes last
+        self._results.checks[check] = Result(
+            report.decode("ascii"), found.answered, *map(_names, (found.errors, found.missing, found.restored))
+        )
+        self._reported += 1
+        return check
 
 
 def _names(claimed: tuple[str, ...]) -> tuple[str, ...]:

@@ -1,10 +1,11 @@
-"""Load answers from a saved notebook, in this process. Only the statements that an answer needs are run."""
+"""Load answers from a saved notebook, in this process. They are found as the grader finds them."""
 
 import io
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from typing import Any
 
+from tensorkata_course.grading.stand_ins import stand_in
 from tensorkata_course.notebook.setup_cell import COURSE_NAMES, setup_names
 from tensorkata_grader import Key, Verdict
 from tensorkata_grader.intake import Submission, load_answer
@@ -29,5 +30,5 @@ def silenced() -> Iterator[None]:
 
 def saved_answer(work: Submission, key: Key) -> tuple[Any, Verdict]:
     idle = dict.fromkeys((*COURSE_NAMES, "display", "get_ipython", "input"), _Idle())
-    with silenced():
+    with silenced(), stand_in():
         return load_answer(work, key, setup_names() | idle)

@@ -1,6 +1,7 @@
 """Grade notebooks of one lesson: read here, run in a sandbox, and judged here again from plain data."""
 
 import hashlib
+import json
 import os
 import sys
 from collections.abc import Iterable, Iterator
@@ -8,18 +9,20 @@ from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import closing
 from dataclasses import dataclass, field
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from tensorkata_course.errors import UserError
+from tensorkata_course.files import write_atomically
 from tensorkata_course.grading.notes import NEEDS_A_LOOK, note_lines
 from tensorkata_course.grading.setting import setting_for
 from tensorkata_course.language import ENGLISH, _, using_language
 from tensorkata_course.notebook.read import UnreadableNotebook, is_windows_text, read_notebook
-from tensorkata_course.notebook.rebuild import attachments_in, rebuild_with
+from tensorkata_course.notebook.rebuild import attachments_in, rebuild, rebuild_with
 from tensorkata_course.notebook.recognise import declared, find_work, language_of_prose
 from tensorkata_course.notebook.render import Json
 from tensorkata_course.sources.lesson import Lesson
 from tensorkata_grader import Verdict
-from tensorkata_grader.intake import Candidate, Note, Submission
+from tensorkata_grader.intake import Choice, Note, Scoring, Submission, notes_on, score
 from tensorkata_grader.sandbox import (
     Cluster,
     ClusterError,
@@ -62,7 +65,7 @@ class Graded:
     written: dict[str, str | None]
     notes: tuple[Note, ...]
     _reading: _Reading = field(repr=False, compare=False)
-    _answers: dict[str, Candidate] = field(repr=False, compare=False)
+    _choices: dict[str, Choice] = field(repr=False, compare=False)
 
     @property
     def repairs(self) -> list[str]:
@@ -80,7 +83,7 @@ class Graded:
         """The class's notebook, with the answers that were graded. By default in the student's language."""
         reading = self._reading
         return rebuild_with(
-            reading.lesson, reading.submission, self._answers, reading.pictures, language or self.language
+            reading.lesson, reading.submission, self._choices, reading.pictures, language or self.language
         )
 
 
@@ -106,13 +109,15 @@ def grade_files(
     private: Iterable[Path] = (),
     limits: Limits | None = None,
     language: str = ENGLISH,
+    always_run_all: bool = False,
 ) -> Iterator[Graded | Unreadable]:
     """One result for each path, as they come. The keys are `lesson`'s, whatever a notebook carries.
 
-    seed       the class's secret, from which the hidden cases are drawn
-    scheduler  the address of a Dask scheduler, whose workers then run the students' code
-    private    the course folder: it stays unreadable even if it lies inside Python's installation
-    language   that of the causes in `Unreadable`
+    seed            the class's secret, from which the hidden cases are drawn
+    scheduler       the address of a Dask scheduler, whose workers then run the students' code
+    private         the course folder: it stays unreadable even if it lies inside Python's installation
+    language        that of the causes in `Unreadable`
+    always_run_all  run each notebook as it was saved even where its score cannot gain by that
     """
     setting = setting_for(lesson, seed, private, limits or Limits())
     if scheduler:
@@ -127,15 +132,26 @@ def grade_files(
     sandbox = cluster if scheduler else Sandbox(setting)
     jobs = jobs or _cores()
     judge = _Judge(lesson, seed)
-    running: dict[Future[Results], _Reading] = {}
+    running: dict[Future[Results], tuple[_Reading, Scoring]] = {}
+
+    def advance(reading: _Reading, scoring: Scoring, last_run: Future[Results] | None) -> list[Graded | Unreadable]:
+        """Start the notebook's next run, or give its result."""
+        with using_language(language):
+            try:
+                work = scoring.send(last_run.result()) if last_run else next(scoring)
+            except StopIteration as finished:
+                return [_graded(reading, finished.value)]
+            except (UserError, ClusterError) as error:  # about the lesson or the cluster, so every file would fail
+                raise UserError(str(error)) from error
+            except Exception as error:
+                return [_our_failure(reading.path, error)]
+        running[pool.submit(sandbox.run, work)] = reading, scoring
+        return []
 
     def finish(down_to: int) -> Iterator[Graded | Unreadable]:
         while len(running) > down_to:
             for future in wait(running, return_when=FIRST_COMPLETED).done:
-                reading = running.pop(future)
-                with using_language(language):
-                    result = judge.conclude(reading, future)
-                yield result
+                yield from advance(*running.pop(future), future)
 
     # The sandbox closes first, so that an interrupt does not wait for an answer that hangs.
     with ThreadPoolExecutor(jobs) as pool, closing(sandbox):
@@ -145,9 +161,28 @@ def grade_files(
             if isinstance(reading, Unreadable):
                 yield reading
             else:
-                running[pool.submit(sandbox.run, reading.submission.work)] = reading
+                scoring = score(reading.submission, lesson.exercise_ids, judge, always_run_all=always_run_all)
+                yield from advance(reading, scoring, None)
                 yield from finish(2 * jobs)
         yield from finish(0)
+
+
+def rebuild_by_running(lesson: Lesson, notebook: Json, language: str) -> Json:
+    """For stock nbgrader: the class's notebook, with each check where it passes under Run All or after repairs."""
+    if not all(answers.stands_alone() for answers in find_work(lesson, notebook).answers.values()):
+        with TemporaryDirectory() as folder:
+            write_atomically(path := Path(folder, "submitted.ipynb"), json.dumps(notebook))
+            (result,) = grade_files(lesson, [path], jobs=1, always_run_all=True)
+        if isinstance(result, Graded):
+            return result.rebuilt(language)
+    return rebuild(lesson, notebook, language)
+
+
+def _graded(reading: _Reading, choices: dict[str, Choice]) -> Graded:
+    verdicts = {name: choice.verdict for name, choice in choices.items()}
+    code = {name: choice.cell.code for name, choice in choices.items()}
+    written, notes = reading.submission.written, tuple(notes_on(reading.submission, choices))
+    return Graded(reading.path, reading.language, verdicts, code, written, notes, reading, choices)
 
 
 def _cores() -> int:
@@ -191,24 +226,7 @@ class _Judge:
         self._keys = {name: lesson.key(name, seed) for name in lesson.exercise_ids}
         self._known: dict[tuple[str, bytes], Verdict] = {}
 
-    def conclude(self, reading: _Reading, future: Future[Results]) -> Graded | Unreadable:
-        submission = reading.submission
-        notes, verdicts, answers = list(submission.notes), {}, {}
-        try:
-            for name, results in future.result().items():
-                choice = submission.choose(name, results)
-                verdicts[name], answers[name] = self._decide(name, choice.result), choice.candidate
-                notes += submission.notes_on(name, choice, verdicts[name])
-        except (UserError, ClusterError) as error:  # about the lesson or the cluster, so every file would fail
-            raise UserError(str(error)) from error
-        except Exception as error:
-            return _our_failure(reading.path, error)
-        code = {name: answer.cell.code for name, answer in answers.items()}
-        return Graded(
-            reading.path, reading.language, verdicts, code, submission.written, tuple(notes), reading, answers
-        )
-
-    def _decide(self, name: str, result: Result) -> Verdict:
+    def __call__(self, name: str, result: Result) -> Verdict:
         """Right answers give the same report, and so do those who share a mistake. Each report is judged once."""
         text = result.report
         digest = name, hashlib.sha256(text.encode()).digest()

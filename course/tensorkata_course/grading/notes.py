@@ -26,6 +26,7 @@ def note_lines(notes: Iterable[Note]) -> list[str]:
         "several": _("of several answers, the last counted: {names}"),
         "name_reused": _("names that another cell had reused were restored: {names}"),
         "cell_skipped": _("a statement that hung or ended Python was skipped, for: {names}"),
+        "run_all": _("answers passed when the whole notebook was run as it was saved: {names}"),
         "words_elsewhere": _("written answers were gathered from other cells: {names}"),
         "no_answer": _("no cell defines: {names}"),
         "other_answers": _("the answer that counts fails, and the notebook holds a different one: {names}"),

@@ -1,5 +1,9 @@
-"""Order a student's cells for nbgrader, which runs them from the top and wants each answer in its own cell."""
+"""Put a student's notebook into the form that nbgrader wants: each handed-out cell once, and every answer checked.
 
+The student's cells keep their order and stay code, so a kernel runs them as Run All would. Only our own cells move.
+"""
+
+import ast
 import re
 from collections import defaultdict
 from collections.abc import Mapping
@@ -8,76 +12,114 @@ from copy import deepcopy
 from tensorkata_course.notebook.recognise import find_work
 from tensorkata_course.notebook.render import Json, shared_notebook
 from tensorkata_course.notebook.transplant import Graft, transplant
+from tensorkata_course.sources.cells import SETUP_ID
 from tensorkata_course.sources.lesson import Lesson
-from tensorkata_grader.intake import Candidate, Cell, Submission
+from tensorkata_grader.intake import Cell, Choice, Submission
 
 
 def rebuild(lesson: Lesson, notebook: Json, language: str) -> Json:
-    """`rebuild_with` the answers that count as far as can be told without running any."""
-    work = find_work(lesson, notebook)
-    answers = {name: work.likeliest(name) for name in lesson.exercise_ids}
-    return rebuild_with(lesson, work, answers, attachments_in(notebook), language)
+    """`rebuild_with` no more than can be told without running anything."""
+    return rebuild_with(lesson, find_work(lesson, notebook), {}, attachments_in(notebook), language)
 
 
 def rebuild_with(
-    lesson: Lesson, work: Submission, answers: Mapping[str, Candidate], pictures: dict[int, Json], language: str
+    lesson: Lesson, work: Submission, choices: Mapping[str, Choice], pictures: dict[int, Json], language: str
 ) -> Json:
-    """The class's notebook in `language`, with `work` on it and no outputs.
-
-    Helpers stand above the answer that needs them, and other cells follow the cell that they followed. Scratch code
-    and superseded answers become listings, so that a kernel runs what the sandbox would.
-    """
+    """The class's notebook in `language`, with `work` on it and no outputs."""
     fresh = deepcopy(shared_notebook(lesson, language, "classroom"))
-    graded = {cell["id"] for cell in fresh["cells"] if "nbgrader" in cell["metadata"]}
-    written: dict[str, Json] = {}
-    placed = {answer.cell for answer in answers.values()}
-    first_user: dict[Cell, str] = {}
-    for name, answer in answers.items():
-        if not work.is_replaceable(answer.cell):
-            written[name] = {"cell_type": "code", "source": answer.cell.code}
-        first_user = dict.fromkeys(answer.needs, name) | first_user
-    for name, cells in work.written_in.items():
-        if words := work.written[name]:
-            written[name] = _markdown(words, [pictures.get(cell.number, {}) for cell in cells])
-        placed.update(cells)
+    holders, following = _holders(work), defaultdict(list)
+    for name in lesson.exercise_ids:
+        answer, checked_after = _answer_and_check(work, name, choices.get(name))
+        if answer.role in (None, name) and all(answer is not cell for cell in holders.values()):
+            holders[name] = answer
+        following[id(checked_after)] += _graded_check(name, checked_after)
+        del holders[f"{name}-check"]
+    roles = {id(cell): role for role, cell in holders.items()}
+    stopped = {cell for choice in choices.values() for cell, _ending in choice.stopped}
+    gathered = {cell for cells in work.written_in.values() for cell in cells if cell.cell_type != "code"}
 
-    passed_over = {candidate.cell for found in work.candidates.values() for candidate in found}
-    unrun = passed_over.union(work.scratch).difference(first_user)
-    before: dict[str, list[Graft]] = defaultdict(list)
-    after: dict[str, list[Graft]] = defaultdict(list)
-    blueprint, anchor = work.blueprint, fresh["cells"][0]["id"]
+    grafts: list[Graft] = []
     for cell in work.cells:
-        anchor = cell.role or anchor
-        if cell in placed or work.is_replaceable(cell):
-            continue
-        user = first_user.get(cell)
-        saved = _own_cell(cell, pictures, is_needed=user is not None, is_unrun=cell in unrun)
-        is_given_code = (
-            cell.role and cell.cell_type == saved["cell_type"] == blueprint.by_id[anchor].cell_type == "code"
-        )
-        if is_given_code and anchor not in graded and anchor not in written:
-            written[anchor] = saved
-        elif user and cell.number > answers[user].cell.number and _works_on(cell, user):
-            after[user].append(Graft(None, saved))
-        elif user and blueprint.positions[anchor] >= blueprint.positions[user]:
-            before[user].append(Graft(None, saved))
-        else:  # not between an answer and its check
-            after[f"{anchor}-check" if anchor in answers else anchor].append(Graft(None, saved))
-    grafts = []
-    for role in blueprint.by_id:
-        grafts += [*before[role], Graft(role, written.get(role, {}), is_ours=role not in written), *after[role]]
-    return transplant(grafts, fresh)
+        role, after = roles.get(id(cell)), following[id(cell)]
+        if role in work.written and (words := work.written[role]):
+            found = [pictures.get(source.number, {}) for source in work.written_in[role]]
+            grafts.append(Graft(role, _markdown(words, found)))
+        elif role and (work.is_replaceable(cell) or not _can_be_edited(role, cell, work)):
+            grafts.append(Graft(role, {}, is_ours=True))
+            if not cell.untouched and cell not in gathered:
+                grafts.append(Graft(None, _own_cell(cell, work, pictures)))
+        elif role:
+            grafts.append(Graft(role, {"cell_type": "code", "source": cell.code}))
+        elif cell in stopped and cell not in work.needed:
+            fence = "````" + max(re.findall("`+", cell.source), default="")
+            grafts.append(Graft(None, _markdown(f"{fence}python\n{cell.source}\n{fence}", [])))
+        elif cell not in gathered and not _is_spare(cell, work):
+            grafts.append(Graft(None, _own_cell(cell, work, pictures)))
+        grafts += after
+    return transplant(_with_setup_first(grafts), fresh)
 
 
-def _works_on(cell: Cell, name: str) -> bool:
-    return any(name in statement.names.reads and not statement.is_definition for statement in cell.parsed.statements)
+def _holders(work: Submission) -> dict[str, Cell]:
+    """For each handed-out cell, the first that stands for it. Given code that was spoilt has been restored."""
+    holders: dict[str, Cell] = {}
+    for cell in work.cells:
+        if cell.role and (cell.role not in holders or not cell.number):
+            holders[cell.role] = cell
+    return holders
 
 
-def _own_cell(cell: Cell, pictures: dict[int, Json], *, is_needed: bool, is_unrun: bool) -> Json:
-    if is_unrun and cell.cell_type == "code":
-        fence = "````" + max(re.findall("`+", cell.source), default="")
-        return _markdown(f"{fence}python\n{cell.source}\n{fence}", [])
-    if is_needed:
+def _answer_and_check(work: Submission, name: str, choice: Choice | None) -> tuple[Cell, Cell]:
+    """The answer's cell, and the cell after which to check it."""
+    answers = work.answers[name]
+    if choice and choice.caller:
+        return choice.cell, choice.caller
+    places = [place for place, cell in enumerate(work.cells) if cell.role == f"{name}-check"]
+    if not (choice and choice.passed) and answers.ready <= answers.moment:
+        # A check stays where it is if any code of the student's above it may be the answer.
+        own = (place for place, cell in enumerate(work.cells) if cell.role == name or cell.parsed.binds(name))
+        first = next((place for place in own if not work.cells[place].untouched), -1)
+        if below := [place for place in places if place > first]:
+            above = [line.cell for line in answers.definitions if line.step.cell < below[0]]
+            return (above or [answers.likeliest.cell])[-1], work.cells[below[0]]
+    return choice.cell if choice else answers.likeliest.cell, work.cells[answers.ready]
+
+
+def _graded_check(name: str, caller: Cell) -> list[Graft]:
+    """nbgrader checks `name`, whatever the cell says. So what the student's own call checked is given that name."""
+    check = Graft(f"{name}-check", {}, is_ours=True)
+    for node in () if caller.untouched or caller.parsed.error else reversed(ast.parse(caller.parsed.python).body):
+        match node:
+            case ast.Expr(ast.Call(ast.Name("check"), arguments, keywords)) if len(arguments + keywords) == 2:
+                exercise, answer = map(ast.unparse, [*arguments, *(keyword.value for keyword in keywords)])
+                if exercise == repr(name) and answer != name:
+                    return [Graft(None, {"cell_type": "code", "source": f"{name} = {answer}"}), check]
+    return [check]
+
+
+def _can_be_edited(role: str, cell: Cell, work: Submission) -> bool:
+    is_code = cell.cell_type == work.blueprint.by_id[role].cell_type == "code"
+    return role in work.answers or (is_code and role != SETUP_ID)
+
+
+def _is_spare(cell: Cell, work: Submission) -> bool:
+    """Of the untouched cells, a check that the graded one replaces, a stub that would undo an answer, and prose."""
+    if not work.is_replaceable(cell):
+        return False
+    if cell.role in work.answers:
+        return work.likeliest(cell.role).is_real and cell not in work.needed
+    return cell.cell_type != "code" or str(cell.role).removesuffix("-check") in work.answers
+
+
+def _with_setup_first(grafts: list[Graft]) -> list[Graft]:
+    """If it was moved below a check."""
+    at = next(at for at, graft in enumerate(grafts) if graft.role == SETUP_ID)
+    if any(str(graft.role).endswith("-check") for graft in grafts[:at]):
+        return [grafts[at], *grafts[:at], *grafts[at + 1 :]]
+    return grafts
+
+
+def _own_cell(cell: Cell, work: Submission, pictures: dict[int, Json]) -> Json:
+    if cell in work.needed:
         return {"cell_type": "code", "source": cell.code}
     if cell.cell_type == "markdown":
         return _markdown(cell.source, [pictures.get(cell.number, {})])

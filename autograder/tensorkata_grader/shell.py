@@ -1,0 +1,129 @@
+"""Restart and Run All: a notebook's cells as they were saved, in IPython itself, going on after errors."""
+
+import asyncio
+import re
+import sys
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from IPython.core.async_helpers import get_asyncio_loop
+from IPython.core.interactiveshell import InteractiveShell
+from IPython.core.profiledir import ProfileDir
+from IPython.utils.text import SList
+from traitlets.config import Config
+
+from tensorkata_grader.program import Check, Host, Result, RunAll, Step
+
+MAX_CHECKS_IN_A_CELL = 20
+# What ipykernel adds to IPython. All of it is about the front end.
+KERNEL_MAGICS = ("autosave", "clear", "connect_info", "edit", "less", "man", "more", "qtconsole")
+
+
+class Shell(InteractiveShell):
+    """A kernel that nobody watches. It keeps its files in `folder`, and starts no program."""
+
+    def __init__(self, folder: str) -> None:
+        settings = {"HistoryManager": {"enabled": False}, "DisplayFormatter": {"active_types": ["text/plain"]}}
+        profile = ProfileDir(location=str(Path(folder, ".ipython")))
+        super().__init__(ipython_dir=folder, profile_dir=profile, config=Config(settings), display_page=True)
+        self._open_store = type(self.db)
+        self.extension_manager.load_extension("storemagic")
+        for name in KERNEL_MAGICS:
+            self.register_magic_function(lambda line: None, "line", name)
+        timeit = self.find_line_magic("timeit")
+        self.register_magic_function(partial(_time_once, timeit), "line_cell", "timeit")
+
+    def move_to(self, folder: str) -> None:
+        """For a forked child, which cannot reach the folder that the shell was made in."""
+        self.db = self._open_store(Path(folder, ".ipython"))
+        self.home_dir = folder
+        self.user_ns["_dh"][:] = [Path(folder)]
+
+    def run_all(self, notebook: RunAll, host: Host) -> None:
+        self._notebook, self._host = notebook, host
+        self._calls: Counter[int] = Counter()
+        with self._as_the_only_shell():
+            for self._cell, source in enumerate(notebook.cells):
+                host.attempt(Step(self._cell), partial(self._run, source))
+
+    @contextmanager
+    def _as_the_only_shell(self) -> Iterator[None]:
+        """For `IPython.get_ipython` and `display`. The capstone runs this inside a learner's kernel."""
+        outer, InteractiveShell._instance = InteractiveShell._instance, self
+        try:
+            yield
+        finally:
+            InteractiveShell._instance = outer
+
+    def _run(self, source: str) -> None:
+        run = partial(self.run_cell, source, store_history=self._cell not in self._notebook.restored)
+
+        async def in_event_loop() -> None:
+            run()
+
+        # A kernel runs every cell in its event loop. IPython starts that itself only for a cell that awaits.
+        if _has_running_loop() or self.should_run_async(source, transformed_cell=self._if_awaiting(source)):
+            run()
+        else:
+            get_asyncio_loop().run_until_complete(in_event_loop())
+
+    def _if_awaiting(self, source: str) -> str:
+        """The cell as Python, if it may await. Transforming every cell twice would cost time."""
+        try:
+            return str(self.transform_cell(source)) if re.search("await|async", source) else ""
+        except Exception:
+            return ""
+
+    @property
+    def is_in_given_cell(self) -> bool:
+        return self._cell in self._notebook.given
+
+    def check_fails(self, name: str, answer: Any) -> bool:
+        """What the course's `check` does here."""
+        check = Check(Step(self._cell, self._calls[self._cell]), name)
+        self._calls[self._cell] += 1
+        is_settled = self.is_in_given_cell and name not in self._notebook.wanted
+        if is_settled or check.step.index >= MAX_CHECKS_IN_A_CELL:
+            self._host.rehearse(check, answer)
+        elif report := self._host.examine(check, answer):
+            self._host.record(check, Result.of(report))
+        return check in self._notebook.failing
+
+    async def run_code(self, *args: Any, **kwargs: Any) -> Any:
+        self._host.progress()
+        return await super().run_code(*args, **kwargs)
+
+    def showtraceback(self, *args: Any, **kwargs: Any) -> None:
+        """Formatting one costs more than running the notebook does."""
+        sys.last_type, sys.last_value, sys.last_traceback = sys.exc_info()
+
+    def system(self, cmd: str) -> None:
+        self.user_ns["_exit_code"] = 0
+
+    def getoutput(self, cmd: str, split: bool = True, depth: int = 0) -> SList | str:
+        return SList() if split else ""
+
+    def enable_gui(self, gui: str | None = None) -> None:
+        pass
+
+    def init_virtualenv(self) -> None:
+        pass
+
+
+def _time_once(timeit: Any, line: str = "", cell: str | None = None) -> Any:
+    """Unless told how often, `%timeit` would repeat its code for seconds."""
+    if not re.match(r"(-\w+ +(\d+ +)?)*-[oqtc]*n", line):
+        line = f"-n1 {line}"
+    return timeit(line, cell)
+
+
+def _has_running_loop() -> bool:
+    try:
+        asyncio.get_running_loop()
+    except RuntimeError:
+        return False
+    return True

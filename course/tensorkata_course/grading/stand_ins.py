@@ -1,0 +1,64 @@
+"""What the course's functions do in a notebook that is run to be graded, where nobody is looking."""
+
+import builtins
+from collections.abc import Callable
+from contextlib import ExitStack
+from functools import cached_property, partial, wraps
+from importlib import import_module
+from typing import Any
+
+from tensorkata_course.checking.api import CheckFailed
+
+
+def stand_in() -> ExitStack:
+    """Replaces them in their modules, so that a cell cannot import the real ones. Closing the result undoes that."""
+    course, learner, explore = (import_module(f"tensorkata_course{name}") for name in ("", ".learner", ".explore"))
+    silent = {"check": _check} | dict.fromkeys(("hint", "setup", "solution"), _nothing)
+    explorers = {name: _explorer(getattr(explore, name)) for name in explore.__all__}
+    explain = {"explain": _nothing}
+    undo = ExitStack()
+    for module, functions in ((course, silent | explain), (learner, silent), (explore, explorers | explain)):
+        undo.callback(vars(module).update, {name: getattr(module, name) for name in functions})
+        vars(module).update(functions)
+    return undo
+
+
+def _run_all_shell() -> Any:
+    """The grader's IPython, or None in a repaired run."""
+    shell = getattr(builtins, "get_ipython", _nothing)()
+    return shell if hasattr(type(shell), "check_fails") else None
+
+
+def _nothing(*args: Any, **kwargs: Any) -> None:
+    pass
+
+
+def _check(exercise: str, answer: Any) -> None:
+    if (shell := _run_all_shell()) and shell.check_fails(str(exercise), answer):
+        raise CheckFailed(exercise)
+
+
+def _explorer(real: Callable[..., Any]) -> Callable[..., Any]:
+    @wraps(real)
+    def explorer(*args: Any, **kwargs: Any) -> Any:
+        shell = _run_all_shell()
+        is_students_call = shell and not shell.is_in_given_cell
+        return real(*args, **kwargs) if is_students_call else _Undrawn(partial(real, *args, **kwargs))
+
+    return explorer
+
+
+class _Undrawn:
+    """An explorer that is made only if it is used: making one costs more than grading a notebook does."""
+
+    def __init__(self, make: Callable[[], Any]) -> None:
+        self._make = make
+
+    @cached_property
+    def _real(self) -> Any:
+        return self._make()
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("_"):
+            raise AttributeError(name)
+        return getattr(self._real, name)
