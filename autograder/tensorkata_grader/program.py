@@ -10,6 +10,8 @@ from tensorkata_grader.key import Key
 from tensorkata_grader.outcome import Outcome, Report
 from tensorkata_grader.verdict import Verdict, decide
 
+Ending = Literal["endless", "memory", "wall_clock", "crashed"]
+
 NO_MODULE = re.compile(r"No module named '([\w.]+)'")
 
 
@@ -65,17 +67,17 @@ class Program:
 class RunAll:
     """A notebook's code cells as they were saved, to run in IPython.
 
-    wanted    the exercises that have not passed yet
     given     the cells that are as we handed them out
     restored  those of them that the file lacks, and that IPython's history must not count
     failing   the calls of `check` that raise. Only the grader can know, so it learns them from an earlier run.
+    skipped   the cells and checks that had to be stopped in such a run
     """
 
     cells: tuple[str, ...]
-    wanted: tuple[str, ...]
     given: tuple[int, ...]
     restored: tuple[int, ...]
     failing: tuple[Check, ...] = ()
+    skipped: dict[Step | Check, Ending] = field(default_factory=dict)
 
 
 Work = Program | RunAll
@@ -88,7 +90,7 @@ class Result:
 
     report    a `Report` in its wire form
     answered  whether there was an answer, and not a stub or something uncallable
-    errors    the names of the exceptions in the report
+    errors    the names of the exceptions in the report, and of those that may have left it a name short
     missing   the modules that it may have failed for lack of
     restored  the names that another cell had given to something else
     """
@@ -103,8 +105,8 @@ class Result:
     def of(cls, report: Report, failed_needs: tuple[Outcome, ...] = (), restored: tuple[str, ...] = ()) -> "Result":
         outcomes = (report.fatal,) if report.fatal else report.outcomes
         raised = [outcome for outcome in outcomes if outcome.error]
-        errors = {str(outcome.error) for outcome in raised}
-        causes = [*raised, *failed_needs] if "NameError" in errors else raised
+        causes = [*raised, *failed_needs] if any(outcome.error == "NameError" for outcome in raised) else raised
+        errors = {outcome.error for outcome in causes if outcome.error}
         missing = {found[1] for outcome in causes if (found := NO_MODULE.match(outcome.message))}
         return cls(wire.dumps(report), report.found_answer, tuple(sorted(errors)), tuple(sorted(missing)), restored)
 
@@ -116,14 +118,12 @@ class Result:
         return decide(key, report)
 
 
-Ending = Literal["endless", "memory", "wall_clock", "crashed"]
-
-
 @dataclass(frozen=True)
 class Results:
-    """Of one run: each check's result, and the steps and checks that had to be stopped."""
+    """Of one run: each check's result, the steps that raised, and the steps and checks that had to be stopped."""
 
     checks: dict[Check, Result] = field(default_factory=dict)
+    raised: set[Step] = field(default_factory=set)
     stopped: dict[Step | Check, Ending] = field(default_factory=dict)
 
 
@@ -139,9 +139,6 @@ class Host(Protocol):
 
     def examine(self, check: Check, answer: Any) -> Report | None:
         """Try `answer` on every case, or decline to."""
-
-    def rehearse(self, check: Check, answer: Any) -> None:
-        """Call `answer` on the public cases, only for what that changes."""
 
     def record(self, check: Check, result: Result) -> None: ...
 

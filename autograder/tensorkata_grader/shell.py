@@ -1,5 +1,6 @@
 """Restart and Run All: a notebook's cells as they were saved, in IPython itself, going on after errors."""
 
+import ast
 import asyncio
 import re
 import sys
@@ -11,16 +12,28 @@ from pathlib import Path
 from typing import Any
 
 from IPython.core.async_helpers import get_asyncio_loop
+from IPython.core.inputtransformer2 import TransformerManager
 from IPython.core.interactiveshell import InteractiveShell
 from IPython.core.profiledir import ProfileDir
 from IPython.utils.text import SList
 from traitlets.config import Config
 
+from tensorkata_grader.outcome import Outcome
 from tensorkata_grader.program import Check, Host, Result, RunAll, Step
 
 MAX_CHECKS_IN_A_CELL = 20
 # What ipykernel adds to IPython. All of it is about the front end.
 KERNEL_MAGICS = ("autosave", "clear", "connect_info", "edit", "less", "man", "more", "qtconsole")
+
+
+class _Transformer(TransformerManager):
+    def do_token_transforms(self, lines: list[str]) -> Any:
+        """Plain Python holds no magic, and parsing it is far cheaper than looking for one."""
+        try:
+            ast.parse("".join(lines))
+        except Exception:
+            return super().do_token_transforms(lines)
+        return lines
 
 
 class Shell(InteractiveShell):
@@ -30,6 +43,7 @@ class Shell(InteractiveShell):
         settings = {"HistoryManager": {"enabled": False}, "DisplayFormatter": {"active_types": ["text/plain"]}}
         profile = ProfileDir(location=str(Path(folder, ".ipython")))
         super().__init__(ipython_dir=folder, profile_dir=profile, config=Config(settings), display_page=True)
+        self.input_transformer_manager = _Transformer()
         self._open_store = type(self.db)
         self.extension_manager.load_extension("storemagic")
         for name in KERNEL_MAGICS:
@@ -59,17 +73,19 @@ class Shell(InteractiveShell):
         finally:
             InteractiveShell._instance = outer
 
-    def _run(self, source: str) -> None:
-        run = partial(self.run_cell, source, store_history=self._cell not in self._notebook.restored)
+    def _run(self, source: str) -> Outcome | None:
+        def run() -> Outcome | None:
+            result = self.run_cell(source, store_history=self._cell not in self._notebook.restored)
+            return None if result.success else Outcome(error=type(result.error_in_exec).__name__)
 
-        async def in_event_loop() -> None:
-            run()
+        async def in_event_loop() -> Outcome | None:
+            return run()
 
         # A kernel runs every cell in its event loop. IPython starts that itself only for a cell that awaits.
         if _has_running_loop() or self.should_run_async(source, transformed_cell=self._if_awaiting(source)):
-            run()
-        else:
-            get_asyncio_loop().run_until_complete(in_event_loop())
+            return run()
+        failure: Outcome | None = get_asyncio_loop().run_until_complete(in_event_loop())
+        return failure
 
     def _if_awaiting(self, source: str) -> str:
         """The cell as Python, if it may await. Transforming every cell twice would cost time."""
@@ -86,10 +102,7 @@ class Shell(InteractiveShell):
         """What the course's `check` does here."""
         check = Check(Step(self._cell, self._calls[self._cell]), name)
         self._calls[self._cell] += 1
-        is_settled = self.is_in_given_cell and name not in self._notebook.wanted
-        if is_settled or check.step.index >= MAX_CHECKS_IN_A_CELL:
-            self._host.rehearse(check, answer)
-        elif report := self._host.examine(check, answer):
+        if check.step.index < MAX_CHECKS_IN_A_CELL and (report := self._host.examine(check, answer)):
             self._host.record(check, Result.of(report))
         return check in self._notebook.failing
 
@@ -100,6 +113,9 @@ class Shell(InteractiveShell):
     def showtraceback(self, *args: Any, **kwargs: Any) -> None:
         """Formatting one costs more than running the notebook does."""
         sys.last_type, sys.last_value, sys.last_traceback = sys.exc_info()
+
+    def _format_exception_for_storage(self, *args: Any, **kwargs: Any) -> dict[str, Any]:
+        return {}
 
     def system(self, cmd: str) -> None:
         self.user_ns["_exit_code"] = 0

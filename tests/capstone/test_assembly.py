@@ -5,14 +5,15 @@ import sys
 
 import pytest
 
+from support.submissions import add, not_passed
+from support.submissions import solved as solved_notebook
 from tensorkata_course.capstone import BrokenPart, assemble, train
 from tensorkata_course.capstone.parts import BORROWED
 from tensorkata_course.errors import UserError
 from tensorkata_course.language import using_language
-from tensorkata_course.notebook.read import read_notebook
-from tensorkata_course.notebook.recognise import find_work
 from tensorkata_course.sources.catalogue import lesson_with
 from tensorkata_grader import watch
+from tensorkata_grader.sandbox.launch import SPAWN_VARIABLE
 
 INDEX = "def storage_index(index, strides, offset):\n    return offset + {}"
 DOT = "sum(i * s for i, s in zip(index, strides))"
@@ -150,8 +151,9 @@ def test_the_list_of_parts_is_in_the_learners_language(save, language, word):
         assert word in assemble()._repr_html_()
 
 
-def test_grading_the_capstone_runs_neither_the_assembly_nor_the_training(save):
-    submission = find_work(lesson_with("rnn_step"), read_notebook(save("rnn_step", audience="solution")))
-    called = set(submission.repaired(submission.answers).called)
-    assert {"scan", "zip"} <= called
-    assert not {"assemble", "train"} & called
+def test_grading_the_capstone_runs_neither_the_assembly_nor_the_training(grade_all, monkeypatch):
+    monkeypatch.setenv(SPAWN_VARIABLE, "1")  # where nothing else would keep them from running
+    lesson = lesson_with("rnn_step")
+    probing = add(solved_notebook(lesson), "assert not {'library', 'network'} & set(dir())", after="your-training")
+    result = grade_all({"solved": probing}, lesson)["solved"]
+    assert (not_passed(result), result.notes) == ({}, ())

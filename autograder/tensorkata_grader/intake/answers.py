@@ -9,9 +9,6 @@ from tensorkata_grader.namespace import not_defined
 from tensorkata_grader.outcome import Report
 from tensorkata_grader.program import Goal
 
-# What lets code reach a name or a file without naming it.
-INDIRECT = {"__import__", "eval", "get_ipython", "locals", "open", "vars"}
-
 
 @dataclass(frozen=True)
 class Candidate:
@@ -46,7 +43,7 @@ class Answers:
         ]
         renamed = [cell for cell in edited if cell.role == name and cell.parsed.statements]
         renamed = [cell for cell in renamed if not cell.parsed.binds(name)]
-        home = next(cell for cell in script.cells if cell.role == name)
+        self.home = home = next(cell for cell in script.cells if cell.role == name)
         self.is_present = any(cell.number for cell in (home, *broken, *(line.cell for line in lines)))
         self.shapes = {line.statement.shape for line in real} | {cell.source for cell in broken}
         self.unrun = Report(untouched=True)
@@ -87,13 +84,18 @@ class Answers:
 
     @cached_property
     def needs(self) -> set[Line]:
-        return self._script.needed_by([*self.required, *self.definitions], with_users=False)
+        return self._script.needed_by([*self.required, *self.definitions])
 
     @cached_property
-    def lines(self) -> set[Line]:
-        """What the repaired run takes for this exercise: nothing, if none of it would be the student's."""
-        lines = self._script.needed_by([*self.required, *self.definitions], with_users=True)
-        return lines if self.definitions and any(line.is_own for line in lines) else set()
+    def _fillers(self) -> list[Line]:
+        """If the answer is a value that was left blank, the student's statements that may fill it in."""
+        is_blank = any(line.is_stub and not line.statement.is_definition for line in self.definitions)
+        return [line for line in self._script.lines if is_blank and line.is_own and self.name in line.statement.reads]
+
+    @property
+    def has_work(self) -> bool:
+        """Whether a repair would run anything of the student's for this exercise."""
+        return any(line.is_own for line in (*self.needs, *self._fillers))
 
     @cached_property
     def moment(self) -> int:
@@ -101,11 +103,8 @@ class Answers:
         cells = self._script.cells
         if not self.definitions:
             return cells.index(self.likeliest.cell)
-        last = self.definitions[-1]
-        if last.is_stub and not last.statement.is_definition:  # its blanks may be filled in anywhere below
-            return max(line.step.cell for line in (last, *self.lines))
-        below = range(last.step.cell + 1, len(cells))
-        return next((place for place in below if cells[place].role == f"{self.name}-check"), last.step.cell)
+        last = max(line.step.cell for line in (*self.definitions, *self._fillers))
+        return next((place for place in range(last + 1, len(cells)) if cells[place].role == f"{self.name}-check"), last)
 
     @property
     def goal(self) -> Goal:
@@ -122,25 +121,12 @@ class Answers:
         )
         return max([self.moment, *firsts])
 
-    def stands_alone(self) -> bool:
-        """Whether its check is sure to get this very answer under Run All, with nothing that could change it.
-
-        It is then one statement, right above the only check, and reads only names that the lesson defines.
-        """
-        script, cell = self._script, self.likeliest.cell
-        if len(cell.parsed.statements) != 1 or cell.pieces > 1 or [line.cell for line in self.definitions] != [cell]:
-            return False
-        (line,) = self.definitions
-        following = next((other for other in script.cells[line.step.cell + 1 :] if other.cell_type == "code"), cell)
-        checks = [other for other in script.cells if other.role == f"{self.name}-check"]
-        if cell.cell_type != "code" or checks != [following] or not following.untouched or script.has_own_checks:
-            return False
-        if line.statement.reads & INDIRECT or "Import" in line.statement.shape or line.statement.is_far_reaching:
-            return False
-        if not line.statement.is_definition:
-            return not line.statement.reads
-        is_given = all(other.is_fixed and not other.is_own for other in self.needs - {line})
-        return is_given and not script.may_patch
+    @property
+    def is_in_place(self) -> bool:
+        """Whether one statement defines it, in its own cell, and all that it reads stands above its check."""
+        cells = [line.cell for line in self._script.binders[self.name]]
+        check = self._script.cells[self.moment]
+        return cells == [self.home] and check.role == f"{self.name}-check" and self.ready == self.moment
 
 
 def _code_if_any(lines: list[Line]) -> list[Line]:

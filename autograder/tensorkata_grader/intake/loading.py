@@ -9,7 +9,7 @@ from contextlib import chdir, contextmanager
 from pathlib import Path
 from typing import Any
 
-from tensorkata_grader.intake.scoring import score
+from tensorkata_grader.intake.scoring import repaired_choice, score
 from tensorkata_grader.intake.submission import Submission
 from tensorkata_grader.key import Key
 from tensorkata_grader.namespace import Namespace
@@ -21,23 +21,30 @@ from tensorkata_grader.watch import Stopped, run_watched
 
 
 def load_answer(submission: Submission, key: Key, prelude: dict[str, Any]) -> tuple[Any, Verdict]:
-    """The answer that counts, or None if it cannot be defined, and its verdict. Repairs start among `prelude`."""
+    """The answer that counts, or None if it cannot be defined, and its verdict. Repairs start among `prelude`.
+
+    Nothing confines a cell here, so the rest of the notebook runs only if the answer does not pass without it.
+    """
     name, host = key.trial.id, _Here(key, prelude)
-    scoring = score(submission, [name], lambda name, result: result.verdict(key))
-    main = sys.modules["__main__"]  # each run takes it over
-    try:
-        work = next(scoring)
-        while True:
-            work = scoring.send(host.run(work))
-    except StopIteration as finished:
-        choice = finished.value[name]
-    finally:
-        sys.modules["__main__"] = main
-    return host.answers.get(id(choice.result)), choice.verdict
+
+    def judge(name: str, result: Result) -> Verdict:
+        return result.verdict(key)
+
+    choice = repaired_choice(submission, name, host.run(submission.repaired([name], only_needed=True)), judge)
+    edited = (cell for cell in submission.cells if not cell.untouched)
+    if not choice.passed and any(cell.role == name or name in cell.source for cell in edited):
+        scoring = score(submission, [name], judge)
+        try:
+            work = next(scoring)
+            while True:
+                work = scoring.send(host.run(work))
+        except StopIteration as finished:
+            choice = finished.value.choices[name]
+    return host.answers.get(id(choice.result.report)), choice.verdict
 
 
 class _Here:
-    """The `Host` of a run in this process. It tries one exercise, and keeps each answer by its result's `id`."""
+    """The `Host` of a run in this process. It tries one exercise, and keeps each answer by its report's `id`."""
 
     def __init__(self, key: Key, prelude: dict[str, Any]) -> None:
         self._key, self._prelude = key, prelude
@@ -47,12 +54,12 @@ class _Here:
 
     def run(self, work: Work) -> Results:
         self._results = Results()
-        if isinstance(work, Program):
-            Namespace(self._prelude, work, self).run()
-        else:
-            from tensorkata_grader.shell import Shell
+        with _in_scratch_folder() as folder:
+            if isinstance(work, Program):
+                Namespace(self._prelude, work, self).run()
+            else:
+                from tensorkata_grader.shell import Shell
 
-            with _in_scratch_folder() as folder:
                 shell = Shell(folder)
                 atexit.unregister(shell.atexit_operations)  # it would empty the answer's globals
                 shell.run_all(work, self)
@@ -65,6 +72,8 @@ class _Here:
             return Outcome(stopped="endless")
         if failure and failure.error == KeyboardInterrupt.__name__:
             raise KeyboardInterrupt
+        if failure:
+            self._results.raised.add(step)
         return failure
 
     def examine(self, check: Check, answer: Any) -> Report | None:
@@ -73,14 +82,11 @@ class _Here:
         self._answer = answer
         return examine(self._key.trial, answer)
 
-    def rehearse(self, check: Check, answer: Any) -> None:
-        pass
-
     def record(self, check: Check, result: Result) -> None:
         self._results.checks.pop(check, None)
         self._results.checks[check] = result
         self._recorded.append(result)  # alive, so that its id stays its own
-        self.answers[id(result)], self._answer = self._answer, None
+        self.answers[id(result.report)], self._answer = self._answer, None
 
     def progress(self) -> None:
         pass
@@ -89,7 +95,7 @@ class _Here:
 @contextmanager
 def _in_scratch_folder() -> Iterator[str]:
     """Cells write their files elsewhere, still import the learner's modules, and leave the built-ins as they were."""
-    path, built_in = list(sys.path), dict(vars(builtins))
+    path, built_in, main = list(sys.path), dict(vars(builtins)), sys.modules["__main__"]
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         sys.path[:0] = [folder, str(Path.cwd())]
         builtins.input = no_input
@@ -97,7 +103,7 @@ def _in_scratch_folder() -> Iterator[str]:
             with chdir(folder):
                 yield folder
         finally:
-            sys.path[:] = path
+            sys.path[:], sys.modules["__main__"] = path, main
             for name in vars(builtins).keys() - built_in.keys():
                 delattr(builtins, name)
             vars(builtins).update(built_in)

@@ -18,7 +18,6 @@ NoteKind = Literal[
     "several",
     "name_reused",
     "cell_skipped",
-    "run_all",
     "words_elsewhere",
     "no_answer",
     "other_answers",

@@ -15,6 +15,8 @@ MAX_CELL_CHARACTERS = 100_000
 WRAPPING_MAGIC = re.compile(r"\A\s*%%(?:time|timeit|capture|prun)\b.*|^( *)%time +", re.MULTILINE)
 # IPython reads the whole cell again for each magic in it.
 MAGIC, MAX_MAGIC_WORK = re.compile(r"(?:^|=) *[%!?/,;]|\?$", re.MULTILINE), 500_000
+# As IPython writes `!ls`, `files = !ls` and `%%bash`.
+COMMAND = re.compile(r"get_ipython\(\)\.(system|getoutput|run_cell_magic\('(bash|sh|script)')")
 DEFINITION = re.compile(r"^ *(?:(?:def|class) +(\w+)|(\w+) *=(?!=))", re.MULTILINE)
 # Beside SyntaxError, what the compiler raises on NUL bytes, half a surrogate pair, or absurd nesting.
 UNPARSABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
@@ -27,7 +29,10 @@ class Parsed:
     python: str
     statements: tuple[Statement, ...] = ()
     error: Outcome | None = None
-    had_magics: bool = False
+
+    @property
+    def has_commands(self) -> bool:
+        return bool(COMMAND.search(self.python))
 
     @property
     def calls(self) -> set[str]:
@@ -60,8 +65,7 @@ def parse_cell(source: str) -> Parsed:
             python = TransformerManager().transform_cell(unwrapped)
     except (*UNPARSABLE, RuntimeError, LookupError):
         return plain
-    parsed = parse_python(python)
-    return Parsed(python, parsed.statements, parsed.error, unwrapped != source or "get_ipython()" in python)
+    return parse_python(python)
 
 
 def parse_python(source: str) -> Parsed:

@@ -8,8 +8,6 @@ FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)
 DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 IMPORTS = (ast.Import, ast.ImportFrom)
 MAX_ARGUMENTS = 100
-# These can change what any other statement does without naming anything that it uses.
-FAR_REACHING = {"*", "__future__", "exec", "globals", "run_cell_magic", "seterr", "setrecursionlimit"}
 
 
 @dataclass(frozen=True)
@@ -19,7 +17,7 @@ class Statement:
     binds   the names that it gives a value
     reads   those that it uses, at once or when a function that it defines is called
     calls   those of `reads` that it calls
-    alters  those that it changes in place, as by `name.attribute = ...`, or declares `global`
+    alters  those that it assigns into, as by `name[0] = ...`
     shape   the same for statements that differ only in comments, spacing and a docstring
     """
 
@@ -28,7 +26,6 @@ class Statement:
     calls: set[str]
     alters: set[str]
     shape: str
-    is_far_reaching: bool
     is_definition: bool
     is_import: bool
     is_blank: bool
@@ -37,27 +34,20 @@ class Statement:
 
 
 def describe(node: ast.stmt) -> Statement:
-    reads, calls, alters, local, words = (set[str]() for _ in range(5))
+    reads, calls, alters, local = (set[str]() for _ in range(4))
     for inner in ast.walk(node):
         match inner:
             case ast.Name(name, ast.Load()) | ast.AugAssign(ast.Name(name)):
                 reads.add(name)
             case ast.Name(name) | ast.arg(name):
                 local.add(name)
-            case ast.Call(ast.Name("setattr"), [target, *_]):
-                alters |= _root(target)
             case ast.Call(ast.Name(name)):
                 calls.add(name)
             case ast.Attribute(ctx=ast.Store()) | ast.Subscript(ctx=ast.Store()):
                 alters |= _root(inner)
-            case ast.Attribute(attr=name) | ast.alias(name) | ast.ImportFrom(str(name)):
-                words.add(name)
-    declared: set[str] = set()
     if isinstance(node, DEFINITIONS):
-        declared = {name for inner in node.body if isinstance(inner, ast.Global) for name in inner.names}
         outside = [*node.decorator_list, *(node.args.defaults if isinstance(node, FUNCTIONS) else node.body)]
-        local -= declared | {inner.id for part in outside for inner in ast.walk(part) if isinstance(inner, ast.Name)}
-        declared.update(*map(_root, node.decorator_list))  # as in `@helper.register`
+        local -= {inner.id for part in outside for inner in ast.walk(part) if isinstance(inner, ast.Name)}
         if ast.get_docstring(node) is not None:
             node.body = node.body[1:] or [ast.Pass()]
     else:
@@ -67,9 +57,8 @@ def describe(node: ast.stmt) -> Statement:
         set(_bound_by(node)),
         reads - local,
         calls - local,
-        (alters - local) | declared,
+        alters - local,
         ast.dump(node),
-        is_far_reaching=not FAR_REACHING.isdisjoint(reads | words),
         is_definition=isinstance(node, DEFINITIONS) or isinstance(value, ast.Lambda),
         is_import=isinstance(node, IMPORTS),
         is_blank=all(map(_does_nothing, node.body)) if isinstance(node, DEFINITIONS) else _is_nothing(value),

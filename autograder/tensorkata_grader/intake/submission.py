@@ -40,21 +40,21 @@ class Submission:
 
     @cached_property
     def needed(self) -> set[Cell]:
-        return {line.cell for found in self.answers.values() if found.likeliest.is_real for line in found.lines}
+        return {line.cell for found in self.answers.values() if found.likeliest.is_real for line in found.needs}
+
+    @cached_property
+    def is_intact(self) -> bool:
+        """Whether it has each of the lesson's code cells once, whole, and in their order."""
+        ours = [cell for cell in self.cells if cell.role and cell.cell_type == "code"]
+        handed_out = [cell.role for cell in self.blueprint.cells if cell.cell_type == "code"]
+        return [cell.role for cell in ours] == handed_out and all(cell.number and cell.pieces == 1 for cell in ours)
 
     @property
-    def left_out(self) -> list[Note]:
-        """What the repaired run does not run. A cell that only asks for a hint or the like is not worth a note."""
-        used = {line.cell for found in self.answers.values() for line in found.lines}
-        used.update(*self.written_in.values(), (found.likeliest.cell for found in self.answers.values()))
-        code = [cell for cell in self.cells if cell.cell_type == "code"]
-        return [Note("magics") for cell in code if cell.parsed.had_magics] + [
-            Note("scratch", cell=cell.number)
-            for cell in code
-            if cell.role is None and cell not in used and not cell.parsed.had_magics
-            if cell.parsed.error
-            or any(item.binds or not item.calls & self._script.provided for item in cell.parsed.statements)
-        ]
+    def is_as_intended(self) -> bool:
+        """Whether the only code that was written is an answer in each answer's cell."""
+        edited = (cell for cell in self.cells if cell.cell_type == "code" and not cell.untouched)
+        in_place = all(found.is_in_place for found in self.answers.values())
+        return self.is_intact and in_place and all(cell.role in self.answers for cell in edited)
 
     def is_replaceable(self, cell: Cell) -> bool:
         """Whether today's text can take its place: it is ours, and not an older edition's code that an answer needs."""
@@ -69,23 +69,12 @@ class Submission:
         """The answer that counts, as far as can be told without running any."""
         return self.answers[name].likeliest
 
-    def repaired(self, names: Collection[str]) -> Program:
-        attempted = [self.answers[name] for name in names if self.answers[name].lines]
-        lines = sorted({line for found in attempted for line in found.lines}, key=lambda line: line.step)
-        return Program(
-            sources={line.step.cell: line.cell.parsed.python for line in lines},
-            steps=tuple(line.step for line in lines),
-            required=tuple(line.step for found in attempted for line in found.required),
-            goals=tuple(found.goal for found in attempted),
-            called=tuple(sorted({name for line in lines for name in line.statement.calls} - self.answers.keys())),
-        )
-
-    def as_saved(self, names: Collection[str]) -> tuple[RunAll, list[Cell]]:
-        """The code cells as far as the last that may check one of `names`, and the cell that each is or is a piece of.
+    def as_saved(self) -> tuple[RunAll, list[Cell]]:
+        """The code cells as far as the last that may call `check`, and the cell that each is or is a piece of.
 
         Nothing is repaired, except that a deleted setup cell or check is put back.
         """
-        checks = {f"{name}-check" for name in names}
+        checks = {f"{name}-check" for name in self.answers}
         pieces = [
             (source, cell)
             for cell in self.cells
@@ -93,14 +82,30 @@ class Submission:
             for source in (self.saved[cell.number - 1 :][: cell.pieces] if cell.number else [cell.source])
             if len(source) <= MAX_CELL_CHARACTERS
         ]
-        has_own_checks = self._script.has_own_checks
+        has_own_checks = any("check" in source for source, cell in pieces if not cell.untouched)
         while pieces and pieces[-1][1].role not in checks and (pieces[-1][1].untouched or not has_own_checks):
             pieces.pop()
         cells = [cell for _source, cell in pieces]
         notebook = RunAll(
             cells=tuple(source for source, _cell in pieces),
-            wanted=tuple(names),
             given=tuple(at for at, cell in enumerate(cells) if cell.untouched),
             restored=tuple(at for at, cell in enumerate(cells) if not cell.number),
         )
         return notebook, cells
+
+    def repaired(self, names: Collection[str], *, only_needed: bool = False) -> Program:
+        """All its code but what would undo an answer, and what these answers need from cells that are not code."""
+        attempted = [self.answers[name] for name in names if self.answers[name].has_work]
+        needs = {line for found in attempted for line in found.needs}
+        lines = [
+            line
+            for line in self._script.lines
+            if line in needs or not (only_needed or line.cell.cell_type != "code" or line in self._script.passed_over)
+        ]
+        return Program(
+            sources={line.step.cell: line.cell.parsed.python for line in lines},
+            steps=tuple(line.step for line in lines),
+            required=tuple(line.step for found in attempted for line in found.required),
+            goals=tuple(found.goal for found in attempted),
+            called=tuple(sorted({name for line in needs for name in line.statement.calls} - self.answers.keys())),
+        )

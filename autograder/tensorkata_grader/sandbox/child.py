@@ -3,6 +3,7 @@
 `+PID`              ready; no student's code has run yet
 `@CELL INDEX NAME`  this check starts; without a name, this step starts or goes on
 `.`                 another statement or case starts
+`x`                 this step raised
 `=JSON<tab>..`      a check and its result, then its report; with `!` for `=` if this process should not go on
 `$`                 the run is over
 """
@@ -25,6 +26,7 @@ from tensorkata_grader.namespace import Namespace, run_prelude
 from tensorkata_grader.outcome import Outcome, Report
 from tensorkata_grader.program import Check, Ending, Program, Result, Step, failure_of
 from tensorkata_grader.sandbox.job import Setting
+from tensorkata_grader.shell import Shell
 from tensorkata_grader.trial import Trial, examine
 
 HEARTBEAT_SECONDS = 0.05
@@ -36,11 +38,7 @@ class Examiner:
     def __init__(self, setting: Setting) -> None:
         self.prelude = run_prelude(setting.prelude)
         self.trials = {name: wire.loads(text, Trial) for name, text in setting.trials.items()}
-        self._public = setting.public
-        if setting.with_shell:
-            from tensorkata_grader.shell import Shell
-
-            self._shell = Shell(str(Path.cwd()))
+        self._shell = Shell(str(Path.cwd()))
 
     def warm_up(self) -> None:
         """Fill the caches once, rather than in every forked child."""
@@ -79,23 +77,16 @@ class Examiner:
         if step in self._skipped:
             return failure_of(self._skipped[step])
         self._announce(step)
-        self._step = step
-        failure = run()
-        return _out_of_memory(failure) if failure else None
+        if (failure := run()) is None:
+            return None
+        self._send("x")
+        return _out_of_memory(failure)
 
     def examine(self, check: Check, answer: Any) -> Report | None:
-        return self._try(check, self.trials.get(check.name), answer)
-
-    def rehearse(self, check: Check, answer: Any) -> None:
-        if (trial := self.trials.get(check.name)) and not trial.is_prediction:
-            self._try(check, replace(trial, cases=trial.cases[: self._public[check.name]]), answer)
-            self._announce(self._step)
-
-    def _try(self, check: Check, trial: Trial | None, answer: Any) -> Report | None:
-        if trial is None or check in self._skipped:
+        if check.name not in self.trials or check in self._skipped:
             return None
         self._announce(check)
-        report = examine(trial, answer, wall_seconds=math.inf, on_case=self.progress)
+        report = examine(self.trials[check.name], answer, wall_seconds=math.inf, on_case=self.progress)
         if not report.outcomes:
             return report
         last = _out_of_memory(report.outcomes[-1])

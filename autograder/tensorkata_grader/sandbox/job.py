@@ -33,17 +33,13 @@ class Setting:
     """What all the submissions of a batch share. Students' code can see it, so it holds no expected result.
 
     trials            each exercise's `Trial`, in its wire form
-    public            how many of each one's cases a notebook's `check` runs
     prelude           Python source, run once. Every answer starts with the names that it defines.
     private           folders that stay unreadable even if they lie inside Python's own
     private_packages  the same by import name, since a cluster's workers install them elsewhere
-    with_shell        whether the processes have IPython, which a `RunAll` needs
     """
 
     trials: dict[str, str]
-    public: dict[str, int]
     prelude: str = ""
     private: tuple[str, ...] = ()
     private_packages: tuple[str, ...] = ()
     limits: Limits = field(default_factory=Limits)
-    with_shell: bool = False

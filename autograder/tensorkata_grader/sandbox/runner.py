@@ -2,7 +2,6 @@
 
 import re
 from contextlib import suppress
-from dataclasses import replace
 
 from tensorkata_grader import wire
 from tensorkata_grader.outcome import Report
@@ -13,6 +12,7 @@ from tensorkata_grader.sandbox.watchdog import Watchdog
 
 MAX_STOPPED_STEPS = 10
 MAX_CHECKS = 500
+MAX_RAISED = 3000
 STARTS = re.compile(r"@(\d{1,9}) (\d{1,9}) (\w*)\n")
 
 
@@ -21,26 +21,24 @@ class Sandbox:
 
     def __init__(self, setting: Setting) -> None:
         self._setting = setting
-        # Each starts when it is first used. IPython has its own, since many classes never need it.
-        self._launchers = {Program: Launcher(setting), RunAll: Launcher(replace(setting, with_shell=True))}
+        self._launcher = Launcher(setting)
 
     def run(self, work: Work) -> Results:
         try:
-            return _Run(work, self._setting).complete(self._launchers[type(work)])
+            return _Run(work, self._setting).complete(self._launcher)
         except SandboxFailure:  # the warm parent may have been killed, and is started again
-            return _Run(work, self._setting).complete(self._launchers[type(work)])
+            return _Run(work, self._setting).complete(self._launcher)
 
     def close(self) -> None:
-        for launcher in self._launchers.values():
-            launcher.close()
+        self._launcher.close()
 
 
 class _Run:
     def __init__(self, work: Work, setting: Setting) -> None:
         self._work, self._exercises = work, setting.trials.keys()
         self._limits: Limits = setting.limits
-        self._results = Results()
-        self._skipped: dict[Step | Check, Ending] = {}
+        self._skipped: dict[Step | Check, Ending] = dict(work.skipped) if isinstance(work, RunAll) else {}
+        self._results = Results(stopped=dict(self._skipped))
 
     def complete(self, launcher: Launcher) -> Results:
         results, forgiven = self._results, set()
@@ -86,6 +84,9 @@ class _Run:
                         continue
                     self._current = Check(Step(int(found[1]), int(found[2])), found[3])
                     self._reset_clock(watchdog, found[3], started)
+                elif line == b"x\n":
+                    if step and len(self._results.raised) < MAX_RAISED:
+                        self._results.raised.add(step)
                 elif line != b".\n":
                     room -= len(line)
                     if room < 0 or len(self._results.checks) > MAX_CHECKS:

@@ -22,7 +22,7 @@ from tensorkata_course.notebook.recognise import declared, find_work, language_o
 from tensorkata_course.notebook.render import Json
 from tensorkata_course.sources.lesson import Lesson
 from tensorkata_grader import Verdict
-from tensorkata_grader.intake import Choice, Note, Scoring, Submission, notes_on, score
+from tensorkata_grader.intake import Note, Scores, Scoring, Submission, notes_on, score
 from tensorkata_grader.sandbox import (
     Cluster,
     ClusterError,
@@ -65,7 +65,7 @@ class Graded:
     written: dict[str, str | None]
     notes: tuple[Note, ...]
     _reading: _Reading = field(repr=False, compare=False)
-    _choices: dict[str, Choice] = field(repr=False, compare=False)
+    _scores: Scores = field(repr=False, compare=False)
 
     @property
     def repairs(self) -> list[str]:
@@ -83,7 +83,7 @@ class Graded:
         """The class's notebook, with the answers that were graded. By default in the student's language."""
         reading = self._reading
         return rebuild_with(
-            reading.lesson, reading.submission, self._choices, reading.pictures, language or self.language
+            reading.lesson, reading.submission, self._scores, reading.pictures, language or self.language
         )
 
 
@@ -109,15 +109,13 @@ def grade_files(
     private: Iterable[Path] = (),
     limits: Limits | None = None,
     language: str = ENGLISH,
-    always_run_all: bool = False,
 ) -> Iterator[Graded | Unreadable]:
     """One result for each path, as they come. The keys are `lesson`'s, whatever a notebook carries.
 
-    seed            the class's secret, from which the hidden cases are drawn
-    scheduler       the address of a Dask scheduler, whose workers then run the students' code
-    private         the course folder: it stays unreadable even if it lies inside Python's installation
-    language        that of the causes in `Unreadable`
-    always_run_all  run each notebook as it was saved even where its score cannot gain by that
+    seed       the class's secret, from which the hidden cases are drawn
+    scheduler  the address of a Dask scheduler, whose workers then run the students' code
+    private    the course folder: it stays unreadable even if it lies inside Python's installation
+    language   that of the causes in `Unreadable`
     """
     setting = setting_for(lesson, seed, private, limits or Limits())
     if scheduler:
@@ -161,7 +159,7 @@ def grade_files(
             if isinstance(reading, Unreadable):
                 yield reading
             else:
-                scoring = score(reading.submission, lesson.exercise_ids, judge, always_run_all=always_run_all)
+                scoring = score(reading.submission, lesson.exercise_ids, judge)
                 yield from advance(reading, scoring, None)
                 yield from finish(2 * jobs)
         yield from finish(0)
@@ -169,20 +167,20 @@ def grade_files(
 
 def rebuild_by_running(lesson: Lesson, notebook: Json, language: str) -> Json:
     """For stock nbgrader: the class's notebook, with each check where it passes under Run All or after repairs."""
-    if not all(answers.stands_alone() for answers in find_work(lesson, notebook).answers.values()):
+    if not find_work(lesson, notebook).is_as_intended:
         with TemporaryDirectory() as folder:
             write_atomically(path := Path(folder, "submitted.ipynb"), json.dumps(notebook))
-            (result,) = grade_files(lesson, [path], jobs=1, always_run_all=True)
+            (result,) = grade_files(lesson, [path], jobs=1)
         if isinstance(result, Graded):
             return result.rebuilt(language)
     return rebuild(lesson, notebook, language)
 
 
-def _graded(reading: _Reading, choices: dict[str, Choice]) -> Graded:
-    verdicts = {name: choice.verdict for name, choice in choices.items()}
-    code = {name: choice.cell.code for name, choice in choices.items()}
-    written, notes = reading.submission.written, tuple(notes_on(reading.submission, choices))
-    return Graded(reading.path, reading.language, verdicts, code, written, notes, reading, choices)
+def _graded(reading: _Reading, scores: Scores) -> Graded:
+    verdicts = {name: choice.verdict for name, choice in scores.choices.items()}
+    code = {name: choice.cell.code for name, choice in scores.choices.items()}
+    written, notes = reading.submission.written, tuple(notes_on(reading.submission, scores))
+    return Graded(reading.path, reading.language, verdicts, code, written, notes, reading, scores)
 
 
 def _cores() -> int:

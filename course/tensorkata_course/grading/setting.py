@@ -18,7 +18,6 @@ _stand_in()
 
 def setting_for(lesson: Lesson, seed: str | None, private: Iterable[Path], limits: Limits) -> Setting:
     trials = {name: wire.dumps(lesson.key(name, seed).trial) for name in lesson.exercise_ids}
-    public = {name: lesson.key(name, seed).public for name in lesson.exercise_ids}
     folders = [*private, lesson.folder] if isinstance(lesson, FolderLesson) else private
     hidden = tuple(str(folder.resolve()) for folder in folders)
-    return Setting(trials, public, PRELUDE, hidden, ("tensorkata_course.lessons",), limits)
+    return Setting(trials, PRELUDE, hidden, ("tensorkata_course.lessons",), limits)

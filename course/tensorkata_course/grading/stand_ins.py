@@ -12,12 +12,18 @@ from tensorkata_course.checking.api import CheckFailed
 
 def stand_in() -> ExitStack:
     """Replaces them in their modules, so that a cell cannot import the real ones. Closing the result undoes that."""
-    course, learner, explore = (import_module(f"tensorkata_course{name}") for name in ("", ".learner", ".explore"))
+    names = ("", ".learner", ".explore", ".capstone")
+    course, learner, explore, capstone = (import_module(f"tensorkata_course{name}") for name in names)
     silent = {"check": _check} | dict.fromkeys(("hint", "setup", "solution"), _nothing)
     explorers = {name: _explorer(getattr(explore, name)) for name in explore.__all__}
     explain = {"explain": _nothing}
     undo = ExitStack()
-    for module, functions in ((course, silent | explain), (learner, silent), (explore, explorers | explain)):
+    for module, functions in (
+        (course, silent | explain),
+        (learner, silent),
+        (explore, explorers | explain),
+        (capstone, {"assemble": _assemble}),
+    ):
         undo.callback(vars(module).update, {name: getattr(module, name) for name in functions})
         vars(module).update(functions)
     return undo
@@ -31,6 +37,11 @@ def _run_all_shell() -> Any:
 
 def _nothing(*args: Any, **kwargs: Any) -> None:
     pass
+
+
+def _assemble(*args: Any, **kwargs: Any) -> None:
+    """This also keeps the training from running on every submission."""
+    raise PermissionError("the other lessons' notebooks are not available here")
 
 
 def _check(exercise: str, answer: Any) -> None:

@@ -6,7 +6,6 @@ The student's cells keep their order and stay code, so a kernel runs them as Run
 import ast
 import re
 from collections import defaultdict
-from collections.abc import Mapping
 from copy import deepcopy
 
 from tensorkata_course.notebook.recognise import find_work
@@ -14,28 +13,25 @@ from tensorkata_course.notebook.render import Json, shared_notebook
 from tensorkata_course.notebook.transplant import Graft, transplant
 from tensorkata_course.sources.cells import SETUP_ID
 from tensorkata_course.sources.lesson import Lesson
-from tensorkata_grader.intake import Cell, Choice, Submission
+from tensorkata_grader.intake import Cell, Choice, Scores, Submission
 
 
 def rebuild(lesson: Lesson, notebook: Json, language: str) -> Json:
     """`rebuild_with` no more than can be told without running anything."""
-    return rebuild_with(lesson, find_work(lesson, notebook), {}, attachments_in(notebook), language)
+    return rebuild_with(lesson, find_work(lesson, notebook), Scores(), attachments_in(notebook), language)
 
 
-def rebuild_with(
-    lesson: Lesson, work: Submission, choices: Mapping[str, Choice], pictures: dict[int, Json], language: str
-) -> Json:
+def rebuild_with(lesson: Lesson, work: Submission, scores: Scores, pictures: dict[int, Json], language: str) -> Json:
     """The class's notebook in `language`, with `work` on it and no outputs."""
     fresh = deepcopy(shared_notebook(lesson, language, "classroom"))
     holders, following = _holders(work), defaultdict(list)
     for name in lesson.exercise_ids:
-        answer, checked_after = _answer_and_check(work, name, choices.get(name))
+        answer, checked_after = _answer_and_check(work, name, scores.choices.get(name))
         if answer.role in (None, name) and all(answer is not cell for cell in holders.values()):
             holders[name] = answer
         following[id(checked_after)] += _graded_check(name, checked_after)
         del holders[f"{name}-check"]
     roles = {id(cell): role for role, cell in holders.items()}
-    stopped = {cell for choice in choices.values() for cell, _ending in choice.stopped}
     gathered = {cell for cells in work.written_in.values() for cell in cells if cell.cell_type != "code"}
 
     grafts: list[Graft] = []
@@ -50,7 +46,7 @@ def rebuild_with(
                 grafts.append(Graft(None, _own_cell(cell, work, pictures)))
         elif role:
             grafts.append(Graft(role, {"cell_type": "code", "source": cell.code}))
-        elif cell in stopped and cell not in work.needed:
+        elif cell in scores.stopped and cell not in work.needed:
             fence = "````" + max(re.findall("`+", cell.source), default="")
             grafts.append(Graft(None, _markdown(f"{fence}python\n{cell.source}\n{fence}", [])))
         elif cell not in gathered and not _is_spare(cell, work):
