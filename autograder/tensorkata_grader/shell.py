@@ -1,12 +1,12 @@
 """Restart and Run All: a notebook's cells as they were saved, in IPython itself, going on after errors."""
 
-import ast
 import asyncio
+import io
 import re
 import sys
 from collections import Counter
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, redirect_stdout
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -22,18 +22,17 @@ from tensorkata_grader.outcome import Outcome
 from tensorkata_grader.program import Check, Host, Result, RunAll, Step
 
 MAX_CHECKS_IN_A_CELL = 20
+MAY_HOLD_MAGIC = re.compile(r"[%!?]|^\s*[/,;]", re.MULTILINE)
+AWAIT = re.compile("await|async")
+WARM_UP_CELLS = ("import numpy\nnumpy.arange(2), [1.0], {1: 'a'}", "def f():\n    print(1)\nf()", "1 / 0")
 # What ipykernel adds to IPython. All of it is about the front end.
 KERNEL_MAGICS = ("autosave", "clear", "connect_info", "edit", "less", "man", "more", "qtconsole")
 
 
 class _Transformer(TransformerManager):
     def do_token_transforms(self, lines: list[str]) -> Any:
-        """Plain Python holds no magic, and parsing it is far cheaper than looking for one."""
-        try:
-            ast.parse("".join(lines))
-        except Exception:
-            return super().do_token_transforms(lines)
-        return lines
+        """Looking for magics token by token would cost as much as running the cell."""
+        return super().do_token_transforms(lines) if MAY_HOLD_MAGIC.search("".join(lines)) else lines
 
 
 class Shell(InteractiveShell):
@@ -44,12 +43,20 @@ class Shell(InteractiveShell):
         profile = ProfileDir(location=str(Path(folder, ".ipython")))
         super().__init__(ipython_dir=folder, profile_dir=profile, config=Config(settings), display_page=True)
         self.input_transformer_manager = _Transformer()
+        self._on_statement: Callable[[], None] = lambda: None
         self._open_store = type(self.db)
         self.extension_manager.load_extension("storemagic")
         for name in KERNEL_MAGICS:
             self.register_magic_function(lambda line: None, "line", name)
         timeit = self.find_line_magic("timeit")
         self.register_magic_function(partial(_time_once, timeit), "line_cell", "timeit")
+
+    def warm_up(self) -> None:
+        """Run what any notebook does, so that no forked child has to load it. This starts no event loop."""
+        with redirect_stdout(io.StringIO()):
+            for source in WARM_UP_CELLS:
+                self.run_cell(source, store_history=True)
+        self.reset()
 
     def move_to(self, folder: str) -> None:
         """For a forked child, which cannot reach the folder that the shell was made in."""
@@ -58,7 +65,7 @@ class Shell(InteractiveShell):
         self.user_ns["_dh"][:] = [Path(folder)]
 
     def run_all(self, notebook: RunAll, host: Host) -> None:
-        self._notebook, self._host = notebook, host
+        self._notebook, self._host, self._on_statement = notebook, host, host.progress
         self._calls: Counter[int] = Counter()
         with self._as_the_only_shell():
             for self._cell, source in enumerate(notebook.cells):
@@ -82,17 +89,20 @@ class Shell(InteractiveShell):
             return run()
 
         # A kernel runs every cell in its event loop. IPython starts that itself only for a cell that awaits.
-        if _has_running_loop() or self.should_run_async(source, transformed_cell=self._if_awaiting(source)):
+        if _has_running_loop() or self._awaits(source):
             return run()
         failure: Outcome | None = get_asyncio_loop().run_until_complete(in_event_loop())
         return failure
 
-    def _if_awaiting(self, source: str) -> str:
-        """The cell as Python, if it may await. Transforming every cell twice would cost time."""
+    def _awaits(self, source: str) -> bool:
         try:
-            return str(self.transform_cell(source)) if re.search("await|async", source) else ""
+            return bool(AWAIT.search(source)) and self.should_run_async(source, transformed_cell=self.transform_cell(source))
         except Exception:
-            return ""
+            return False
+
+    def should_run_async(self, raw_cell: str, **options: Any) -> bool:
+        """IPython would compile every cell once more to find out."""
+        return bool(AWAIT.search(raw_cell)) and super().should_run_async(raw_cell, **options)
 
     @property
     def is_in_given_cell(self) -> bool:
@@ -107,7 +117,7 @@ class Shell(InteractiveShell):
         return check in self._notebook.failing
 
     async def run_code(self, *args: Any, **kwargs: Any) -> Any:
-        self._host.progress()
+        self._on_statement()
         return await super().run_code(*args, **kwargs)
 
     def showtraceback(self, *args: Any, **kwargs: Any) -> None:

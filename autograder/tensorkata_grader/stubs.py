@@ -8,12 +8,19 @@ from typing import Any
 BLANK_BODIES = ("raise NotImplementedError", "raise NotImplementedError()", "raise NotImplementedError('')")
 
 
-def is_untouched(answer: Any, name: str, stub: str) -> bool:
+def is_blank_function(answer: Any) -> bool:
     if type(answer) is not FunctionType:
         return False
     code = answer.__code__
-    if code.co_names == ("NotImplementedError",) and _outline(code, False) in _blank_outlines():
+    return code.co_names == ("NotImplementedError",) and _outline(code, False) in _blank_outlines()
+
+
+def is_untouched(answer: Any, name: str, stub: str) -> bool:
+    if type(answer) is not FunctionType:
+        return False
+    if is_blank_function(answer):
         return True
+    code = answer.__code__
     handed_out = _function_code(stub, name)
     return handed_out is not None and code.co_names == handed_out.co_names and _outline(code) == _outline(handed_out)
 

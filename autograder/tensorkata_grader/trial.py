@@ -20,7 +20,7 @@ from tensorkata_grader.exercise import Case
 from tensorkata_grader.outcome import Outcome, Report
 from tensorkata_grader.plain import Code, is_too_large, snapshot
 from tensorkata_grader.rules import SUPPORT_MODULE, Rules, owner_of, package_of
-from tensorkata_grader.stubs import is_untouched
+from tensorkata_grader.stubs import is_blank_function, is_untouched
 from tensorkata_grader.watch import ENDLESS_WALL_SECONDS, Stopped, Watch, call_answer
 
 MAX_TEXT = 600
@@ -124,6 +124,8 @@ def examine(
     if not callable(answer):
         return Report(fatal=Outcome(snapshot(answer), stopped="not_callable"))
     watch = Watch(Rules(trial.forbidden), trial.max_steps, wall_seconds)
+    if is_blank_function(answer):  # it raises alike on every case
+        trial = replace(trial, cases=trial.cases[:1])
     return Report(_outcomes(trial, answer, watch, on_case), untouched=is_untouched(answer, trial.id, trial.stub))
 
 

@@ -47,6 +47,7 @@ class Watch:
         self._inspected: dict[int, CodeType] = {}
         self._counted_by_opcode: set[int] = set()
         self._packages_seen: set[str] = set()
+        self._allowed_builtins: set[tuple[Any, str]] = set()
         self._active: set[int] = set()
         self._steps = 0
         self._started = self._cpu_started = self._next_look = 0.0
@@ -96,8 +97,15 @@ class Watch:
         return self._on_step
 
     def _on_builtin(self, frame: FrameType, event: str, function: Any) -> None:
-        if event == "c_call" and (name := self.rules.forbidden_builtin(function)):
+        if event != "c_call":
+            return
+        identity = function.__module__ or type(function.__self__), function.__name__
+        if identity in self._allowed_builtins:
+            return
+        if name := self.rules.forbidden_builtin(function):
             self._blame_caller(frame, name)
+        else:
+            self._allowed_builtins.add(identity)
 
     def _on_step(self, frame: FrameType, event: str, argument: Any) -> Any:
         if event in ("line", "opcode"):

@@ -24,7 +24,7 @@ from numpy import random as numpy_random
 from tensorkata_grader import wire
 from tensorkata_grader.namespace import Namespace, run_prelude
 from tensorkata_grader.outcome import Outcome, Report
-from tensorkata_grader.program import Check, Ending, Program, Result, Step, failure_of
+from tensorkata_grader.program import Check, Ending, Program, Result, RunAll, Step, failure_of
 from tensorkata_grader.sandbox.job import Setting
 from tensorkata_grader.shell import Shell
 from tensorkata_grader.trial import Trial, examine
@@ -43,11 +43,13 @@ class Examiner:
     def warm_up(self) -> None:
         """Fill the caches once, rather than in every forked child."""
 
-        def stub(*args: Any, **kwargs: Any) -> None:
-            raise NotImplementedError
+        def wrong(*args: Any, **kwargs: Any) -> None:
+            raise IndexError
 
         for trial in self.trials.values():
-            wire.dumps(examine(trial, ... if trial.is_prediction else stub))
+            wire.dumps(Result.of(examine(trial, ... if trial.is_prediction else wrong)))
+        wire.loads(wire.dumps((RunAll((), (), ()), Check(Step(0), ""))), tuple)
+        self._shell.warm_up()
 
     def serve(self, requests: BinaryIO, replies: BinaryIO, scratch: str) -> None:
         self._replies, self._pid, self._last_sent = replies, os.getpid(), 0.0
