@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from IPython.core.async_helpers import get_asyncio_loop
+from IPython.core.displayhook import DisplayHook
 from IPython.core.inputtransformer2 import TransformerManager
 from IPython.core.interactiveshell import InteractiveShell
 from IPython.core.profiledir import ProfileDir
@@ -22,7 +23,7 @@ from tensorkata_grader.outcome import Outcome
 from tensorkata_grader.program import Check, Host, Result, RunAll, Step
 
 MAX_CHECKS_IN_A_CELL = 20
-MAY_HOLD_MAGIC = re.compile(r"[%!?]|^\s*[/,;]", re.MULTILINE)
+MAY_HOLD_MAGIC = re.compile(r"(^|=)\s*[%!/,;]|\?", re.MULTILINE)
 AWAIT = re.compile("await|async")
 WARM_UP_CELLS = ("import numpy\nnumpy.arange(2), [1.0], {1: 'a'}", "def f():\n    print(1)\nf()", "1 / 0")
 # What ipykernel adds to IPython. All of it is about the front end.
@@ -35,14 +36,27 @@ class _Transformer(TransformerManager):
         return super().do_token_transforms(lines) if MAY_HOLD_MAGIC.search("".join(lines)) else lines
 
 
+class _DisplayHook(DisplayHook):
+    def compute_format_data(self, result: Any) -> Any:
+        """A student's own `__repr__` may have an effect. What our cells show is only slow to format."""
+        return ({}, {}) if self.shell.is_in_given_cell else super().compute_format_data(result)
+
+
 class Shell(InteractiveShell):
     """A kernel that nobody watches. It keeps its files in `folder`, and starts no program."""
 
     def __init__(self, folder: str) -> None:
         settings = {"HistoryManager": {"enabled": False}, "DisplayFormatter": {"active_types": ["text/plain"]}}
         profile = ProfileDir(location=str(Path(folder, ".ipython")))
-        super().__init__(ipython_dir=folder, profile_dir=profile, config=Config(settings), display_page=True)
+        super().__init__(
+            ipython_dir=folder,
+            profile_dir=profile,
+            config=Config(settings),
+            display_page=True,
+            displayhook_class=_DisplayHook,
+        )
         self.input_transformer_manager = _Transformer()
+        self.is_in_given_cell = False
         self._on_statement: Callable[[], None] = lambda: None
         self._open_store = type(self.db)
         self.extension_manager.load_extension("storemagic")
@@ -69,6 +83,7 @@ class Shell(InteractiveShell):
         self._calls: Counter[int] = Counter()
         with self._as_the_only_shell():
             for self._cell, source in enumerate(notebook.cells):
+                self.is_in_given_cell = self._cell in notebook.given
                 host.attempt(Step(self._cell), partial(self._run, source))
 
     @contextmanager
@@ -89,24 +104,22 @@ class Shell(InteractiveShell):
             return run()
 
         # A kernel runs every cell in its event loop. IPython starts that itself only for a cell that awaits.
-        if _has_running_loop() or self._awaits(source):
+        if self.is_in_given_cell or _has_running_loop() or self._awaits(source):
             return run()
         failure: Outcome | None = get_asyncio_loop().run_until_complete(in_event_loop())
         return failure
 
     def _awaits(self, source: str) -> bool:
         try:
-            return bool(AWAIT.search(source)) and self.should_run_async(source, transformed_cell=self.transform_cell(source))
+            return bool(AWAIT.search(source)) and self.should_run_async(
+                source, transformed_cell=self.transform_cell(source)
+            )
         except Exception:
             return False
 
     def should_run_async(self, raw_cell: str, **options: Any) -> bool:
         """IPython would compile every cell once more to find out."""
         return bool(AWAIT.search(raw_cell)) and super().should_run_async(raw_cell, **options)
-
-    @property
-    def is_in_given_cell(self) -> bool:
-        return self._cell in self._notebook.given
 
     def check_fails(self, name: str, answer: Any) -> bool:
         """What the course's `check` does here."""

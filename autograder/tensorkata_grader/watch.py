@@ -45,18 +45,18 @@ class Watch:
         self.place: tuple[str, int] | None = None
         self._running = False
         self._inspected: dict[int, CodeType] = {}
+        self._harmless: dict[int, CodeType] = {}
         self._counted_by_opcode: set[int] = set()
         self._packages_seen: set[str] = set()
         self._allowed_builtins: set[tuple[Any, str]] = set()
         self._active: set[int] = set()
-        self._steps = 0
-        self._started = self._cpu_started = self._next_look = 0.0
+        self._on_step = self._step_counter()
+        self._started = self._cpu_started = 0.0
 
     def run(self, function: Callable[[], Any]) -> Any:
-        self._steps = 0
+        self._on_step = self._step_counter()
         self._active.clear()
         self._started, self._cpu_started = perf_counter(), process_time()
-        self._next_look = self._started + ENDLESS_CPU_SECONDS
         outer_trace, outer_profile = sys.gettrace(), sys.getprofile()
         self._running = True
         sys.setprofile(self._on_builtin if self.rules.watches_builtins else None)
@@ -78,14 +78,17 @@ class Watch:
         sys.settrace(self._on_call)
 
     def _on_call(self, frame: FrameType, event: str, argument: Any) -> Any:
-        package = package_of(frame)
-        if owner_of(package) != "learner":
-            name = self.rules.forbidden_call(package, frame.f_code.co_name)
-            if name and frame.f_back is not None:
-                self._blame_caller(frame.f_back, name)
-            return None
         code = frame.f_code
+        if id(code) in self._harmless:
+            return None
         if id(code) not in self._inspected:
+            package = package_of(frame)
+            if owner_of(package) != "learner":
+                if not (name := self.rules.forbidden_call(package, code.co_name)):
+                    self._harmless[id(code)] = code
+                elif frame.f_back is not None:
+                    self._blame_caller(frame.f_back, name)
+                return None
             self._inspected[id(code)] = code
             self._inspect(frame)
         if id(code) in self._counted_by_opcode:
@@ -107,22 +110,28 @@ class Watch:
         else:
             self._allowed_builtins.add(identity)
 
-    def _on_step(self, frame: FrameType, event: str, argument: Any) -> Any:
-        if event in ("line", "opcode"):
-            self._steps += 1
-            if self._steps > self.max_steps or (perf_counter() > self._next_look and self._out_of_time()):
-                self._disqualify(self.overrun, frame)
-                raise Stopped(self.resume)
-        elif event == "return":
-            self._active.discard(id(frame.f_code))
-        return self._on_step
+    def _step_counter(self) -> Callable[[FrameType, str, Any], Any]:
+        """The trace function for one call. It runs for every line, and a closure's variables are the fastest."""
+        steps_left, next_look = self.max_steps, perf_counter() + ENDLESS_CPU_SECONDS
 
-    def _out_of_time(self) -> bool:
-        now, spent = perf_counter(), process_time() - self._cpu_started
-        if spent > ENDLESS_CPU_SECONDS or now - self._started > self.wall_seconds:
-            return True
-        self._next_look = now + 0.05  # the CPU clock is too slow to read at every step
-        return False
+        def on_step(frame: FrameType, event: str, argument: Any) -> Any:
+            nonlocal steps_left, next_look
+            if event == "return":
+                self._active.discard(id(frame.f_code))
+            elif event != "exception":
+                steps_left -= 1
+                if steps_left < 0 or perf_counter() > next_look:
+                    if steps_left < 0 or self._is_out_of_time():
+                        self._disqualify(self.overrun, frame)
+                        raise Stopped(self.resume)
+                    next_look = perf_counter() + 0.05  # the CPU clock is too slow to read at every step
+            return self._on_step
+
+        return on_step
+
+    def _is_out_of_time(self) -> bool:
+        spent = process_time() - self._cpu_started
+        return spent > ENDLESS_CPU_SECONDS or perf_counter() - self._started > self.wall_seconds
 
     def _inspect(self, frame: FrameType) -> None:
         if sys.version_info < (3, 12) and _has_one_line_loop(frame.f_code):
@@ -160,6 +169,8 @@ def run_watched(function: Callable[[], Any]) -> Any:
 @lru_cache(maxsize=256)
 def _has_one_line_loop(code: CodeType) -> bool:
     """As `while True: pass` does, on one line. Python 3.11 reports no line for that, so its opcodes are counted."""
+    if bytes((dis.opmap["JUMP_BACKWARD"], 1)) not in code.co_code:  # which is much faster than `dis`
+        return False
     return any(step.opname == "JUMP_BACKWARD" and step.argval == step.offset for step in dis.get_instructions(code))
 
 

@@ -60,7 +60,8 @@ def _encode(value: Any) -> Any:
     if value is ...:
         return ["..."]
     if isinstance(value, (tuple, list)):
-        return ["t" if isinstance(value, tuple) else "l", *map(_encode, value)]
+        items = [item if type(item) is int else _encode(item) for item in value]
+        return ["t" if isinstance(value, tuple) else "l", *items]
     if isinstance(value, Mapping):
         return ["facts" if isinstance(value, Facts) else "d", *([_encode(k), _encode(v)] for k, v in value.items())]
     if isinstance(value, np.ndarray):

@@ -12,8 +12,8 @@ from tensorkata_grader.program import Check, Ending, Result, Results, Step, Work
 from tensorkata_grader.verdict import Verdict
 
 MAX_RUNS_AS_SAVED = 16
-# Failures that may be another cell's fault. A wrong result is the answer's own.
-REPAIRABLE = {"raised", "wrong_error", "not_callable"}
+# An answer that raises one of these may lack what another cell should have given it, or has overwritten.
+REPAIRABLE = {"AttributeError", "ImportError", "KeyError", "NameError", "NotImplementedError", "TypeError"}
 
 Judge = Callable[[str, Result], Verdict]
 
@@ -122,7 +122,8 @@ def _may_gain(submission: Submission, name: str, scores: Scores) -> bool:
     answers = submission.answers[name]
     is_cut_short = any(line.cell in scores.raised | scores.stopped for line in answers.needs)
     is_sound = submission.is_intact and answers.is_in_place and not is_cut_short
-    return not choice.passed and (not is_sound or choice.verdict.problem in REPAIRABLE)
+    may_lack = choice.verdict.status == "failed" and not REPAIRABLE.isdisjoint(choice.result.errors)
+    return not choice.passed and (may_lack or not is_sound)
 
 
 def repaired_choice(submission: Submission, name: str, results: Results, judge: Judge) -> Choice:
