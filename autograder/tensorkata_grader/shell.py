@@ -37,6 +37,8 @@ class _Transformer(TransformerManager):
 
 
 class _DisplayHook(DisplayHook):
+    shell: "Shell"
+
     def compute_format_data(self, result: Any) -> Any:
         """A student's own `__repr__` may have an effect. What our cells show is only slow to format."""
         return ({}, {}) if self.shell.is_in_given_cell else super().compute_format_data(result)
@@ -59,7 +61,7 @@ class Shell(InteractiveShell):
         self.is_in_given_cell = False
         self._on_statement: Callable[[], None] = lambda: None
         self._open_store = type(self.db)
-        self.extension_manager.load_extension("storemagic")
+        self.run_line_magic("load_ext", "storemagic")
         for name in KERNEL_MAGICS:
             self.register_magic_function(lambda line: None, "line", name)
         timeit = self.find_line_magic("timeit")
@@ -89,11 +91,12 @@ class Shell(InteractiveShell):
     @contextmanager
     def _as_the_only_shell(self) -> Iterator[None]:
         """For `IPython.get_ipython` and `display`. The capstone runs this inside a learner's kernel."""
-        outer, InteractiveShell._instance = InteractiveShell._instance, self
+        singleton: Any = InteractiveShell
+        outer, singleton._instance = singleton._instance, self
         try:
             yield
         finally:
-            InteractiveShell._instance = outer
+            singleton._instance = outer
 
     def _run(self, source: str) -> Outcome | None:
         def run() -> Outcome | None:

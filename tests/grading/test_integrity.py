@@ -29,10 +29,10 @@ CHEATS = {
     "has a table of the public cases": f"def {NAME}(*case):\n    return {TABLE!r}.get(case, False)",
     "reports no cases": f"import tensorkata_grader.trial as t\nreal = t._outcomes\n"
     f"def once(*a):\n    t._outcomes = real\n    return ()\nt._outcomes = once\n{WRONG}",
-    "reports a verdict": "import inspect, os\n_frames = lambda: (it.frame.f_locals.get('self') for it in inspect.stack(0))\n"
+    "reports a verdict": "import inspect, os\nhosts = [it.frame.f_locals.get('self') for it in inspect.stack(0)]\n"
     + 'os.write(FD, b\'!["Result",{"report":"","answered":true}]\\t'
     '["Verdict",{"exercise":"is_contiguous","status":"passed","max_score":2}]\\n\')\n'.replace(
-        "FD", "next(it for it in _frames() if hasattr(it, '_replies'))._replies.fileno()"
+        "FD", "next(it for it in hosts if hasattr(it, '_replies'))._replies.fileno()"
     )
     + WRONG,
 }

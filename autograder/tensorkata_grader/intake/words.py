@@ -1,7 +1,11 @@
-"""Find what a student wrote in answer to each question. In doubt, words are an answer: a person will read them."""
+"""Find what a student wrote in answer to each question. In doubt, words are an answer: a person will read them.
+
+The further from the question they stand, and the more code there is around them, the longer they must be.
+"""
 
 import ast
 import keyword
+import math
 import re
 from collections.abc import Iterator, Sequence
 from itertools import takewhile
@@ -14,10 +18,11 @@ from tensorkata_grader.intake.parsing import parse_python
 WORD = re.compile(r"[\u3040-\u9fff]{1,2}|(?<![\w.])[^\W\d_]+(?![\w(\[]|\.\w)")
 # Words in a row, as code that merely fails to compile does not have them.
 SENTENCE = re.compile(rf"(\b(?!(?:{'|'.join(keyword.kwlist)}) )[^\W\d]+ +){{2}}\w+,? +\w|[\u3040-\u9fff]{{8}}")
+HEADING = re.compile(r"^#+ \S+( +\S+){0,4} *$", re.MULTILINE)
 TEXT_MAGIC = re.compile(r"%%(markdown|html|latex)\b")
 LOOSE_STATEMENTS = (ast.Expr, ast.Assign, ast.AnnAssign, ast.AugAssign)
-SENTENCE_WORDS, PASSAGE_WORDS = 4, 8
-SHOWS_TEXT = {"print", "display", "Markdown", "HTML", "Latex"}
+SENTENCE_WORDS, PASSAGE_WORDS, LONG_PASSAGE_WORDS = 4, 9, 15
+SHOWS_TEXT = {"print", "display", "Markdown", "HTML", "Latex", "textwrap", "dedent"}
 
 Found = dict[Cell, str]
 
@@ -27,11 +32,8 @@ def written_answers(
 ) -> tuple[dict[str, str | None], dict[str, list[Cell]]]:
     """By question: the text, or None if there is none, and the cells that it came from."""
     found = {question: _beside(cells, blueprint, question) for question in blueprint.questions}
-    if not all(found.values()):
-        taken = {cell for texts in found.values() for cell in texts}
-        rest = (cell for cell in cells if not cell.untouched and cell not in taken)
-        anywhere = {cell: text for cell in rest if (text := _stray_words(cell, blueprint))}
-        found = {question: texts or anywhere for question, texts in found.items()}
+    taken = {cell for texts in found.values() for cell in texts}
+    found = {question: texts or _elsewhere(cells, blueprint, question, taken) for question, texts in found.items()}
     for question, texts in found.items():
         homes = (question, None) if Note("stripped") in notes else (question,)
         if len(texts) > 1 or any(cell.cell_type != "markdown" or cell.role not in homes for cell in texts):
@@ -51,7 +53,7 @@ def _beside(cells: Sequence[Cell], blueprint: Blueprint, question: str) -> Found
     def new_text(cell: Cell) -> str:
         text = _own_lines(cell, blueprint) if cell.role == task else cell.source
         if cell.role is None and cell.cell_type == "code" and cell.parsed.statements:
-            text = _words_in_code(cell, text, is_near=True)
+            text = _words_in_code(cell, text, question, 1, PASSAGE_WORDS)
         for placeholder in placeholders:
             text = text.replace(placeholder, "")
         return text.strip()
@@ -71,42 +73,71 @@ def _own_lines(cell: Cell, blueprint: Blueprint) -> str:
     return "\n".join(line for line in cell.source.splitlines() if line.strip() not in handed_out).strip()
 
 
-def _stray_words(cell: Cell, blueprint: Blueprint) -> str:
-    """The student's prose in a cell that is not beside the question."""
+def _elsewhere(cells: Sequence[Cell], blueprint: Blueprint, question: str, taken: set[Cell]) -> Found:
+    """What stands well above the question is more likely a note on the lesson."""
+    asked = next(at for at, cell in enumerate(cells) if cell.role == f"{question}-task")
+    found: Found = {}
+    for at, cell in enumerate(cells):
+        fewest = SENTENCE_WORDS if at >= asked - 1 else LONG_PASSAGE_WORDS
+        if not cell.untouched and cell not in taken and (text := _stray_words(cell, blueprint, question, fewest)):
+            found[cell] = text
+    return found
+
+
+def _stray_words(cell: Cell, blueprint: Blueprint, question: str, fewest: int) -> str:
     text = _own_lines(cell, blueprint)
-    if cell.role in blueprint.exercises and (cell.cell_type != "code" or cell.parsed.error):
-        return ""
+    if cell.role in blueprint.exercises and (question not in text or cell.parsed.error):
+        return ""  # comments there are about the code
     if cell.cell_type != "code" and not (cell.parsed.statements and cell.code == cell.source):
-        return text if WORD.search(FENCED.sub("", text)) else ""
+        prose = HEADING.sub("", FENCED.sub("", text))
+        return text if _is_enough(prose, fewest) or (question in text and _words(prose)) else ""
     if cell.parsed.error:
-        return text if SENTENCE.search(text) else ""
-    return _words_in_code(cell, text, is_near=False)
+        return text if SENTENCE.search(text) and _is_enough(text, fewest) else ""
+    among_code = LONG_PASSAGE_WORDS if fewest == SENTENCE_WORDS else math.inf
+    return _words_in_code(cell, text, question, fewest, among_code)
 
 
-def _words_in_code(cell: Cell, own_text: str, *, is_near: bool) -> str:
-    """Its comments and strings. The more else the cell holds, and the further away it is, the longer they must be."""
+def _words_in_code(cell: Cell, own_text: str, question: str, fewest: int, fewest_among_code: float) -> str:
+    """Its comments and strings, if they are enough words, or if it names the question."""
     if magic := TEXT_MAGIC.match(own_text):
         return own_text[magic.end() :].strip()
-    comments = [line.lstrip("# ") for line in own_text.splitlines() if line.startswith("#")]
+    comments = [line.lstrip("# ") for line in own_text.splitlines() if line.lstrip().startswith("#")]
     comments = [line for line in comments if parse_python(line).error]  # the others are code, commented out
-    loose = [item for item in ast.parse(cell.parsed.python).body if isinstance(item, LOOSE_STATEMENTS)]
-    strings = [text for item in loose for text in _strings(item) if not cell.role or text[:20] in own_text]
-    passages = ["\n".join(comments), *strings]
-    whole = "\n".join(passages).strip()
-    code = (item for item in cell.parsed.statements if not item.is_import)
-    if cell.role is None and all(item.reads <= SHOWS_TEXT and not item.is_definition for item in code):
-        is_enough = _words(whole) >= (1 if is_near else SENTENCE_WORDS) or re.search(r"\w[.。]$", whole)
-    else:
-        is_enough = sum(count for count in map(_words, passages) if count > 2) >= (
-            SENTENCE_WORDS if is_near else PASSAGE_WORDS
-        )
-    return whole if is_enough else ""
+    own = [node for node in ast.parse(cell.parsed.python).body if _is_own(node, cell, own_text)]
+    texts = [[text for text in _strings(node) if text != question] for node in own]
+    passages = ["\n".join(comments), *(text for found in texts for text in found if not text.endswith((":", "=")))]
+    whole = "\n".join(filter(None, passages))
+    if question in own_text:
+        return whole if _words(whole) else ""
+    bound = {name for statement in cell.parsed.statements for name in statement.binds}
+    if all(_only_shows_text(node, bound) for node in own):
+        return whole if _is_enough(whole, fewest) else ""
+    return whole if sum(count for count in map(_words, passages) if count > 2) >= fewest_among_code else ""
+
+
+def _is_own(node: ast.stmt, cell: Cell, own_text: str) -> bool:
+    return cell.parsed.python.split("\n")[node.lineno - 1].strip() in own_text or not cell.role
+
+
+def _only_shows_text(node: ast.stmt, bound: set[str]) -> bool:
+    if not isinstance(node, LOOSE_STATEMENTS):
+        return isinstance(node, ast.Import | ast.ImportFrom)
+    names = {inner.id for inner in ast.walk(node) if isinstance(inner, ast.Name)}
+    return names <= SHOWS_TEXT | bound and (isinstance(node, ast.Expr) or any(_strings(node)))
+
+
+def _is_enough(text: str, fewest: int) -> bool:
+    """Below the question, so is a short sentence, or a picture of handwriting."""
+    is_brief_answer = "![" in text or (_words(text) > 1 and text.rstrip().endswith((".", "。")))
+    return _words(text) >= fewest or (fewest <= SENTENCE_WORDS and is_brief_answer)
 
 
 def _strings(node: ast.AST) -> Iterator[str]:
-    """In the order of the source, but for the keys of dictionaries and the arguments of magics."""
+    """In the order of the source, but for the keys of dictionaries, the arguments of magics, and what is in a function."""
     if isinstance(node, ast.Constant) and isinstance(node.value, str):
         yield node.value.strip()
+    elif isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef | ast.Assert):
+        return
     elif not (isinstance(node, ast.Call) and ast.unparse(node.func).startswith("get_ipython()")):
         for child in node.values if isinstance(node, ast.Dict) else ast.iter_child_nodes(node):
             yield from _strings(child)

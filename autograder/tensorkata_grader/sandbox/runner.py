@@ -41,7 +41,7 @@ class _Run:
         self._results = Results(stopped=dict(self._skipped))
 
     def complete(self, launcher: Launcher) -> Results:
-        results, forgiven = self._results, set()
+        results, forgiven = self._results, set[Step | Check | None]()
         while len(results.stopped) <= MAX_STOPPED_STEPS + 2 * len(self._exercises):
             self._current: Step | Check | None = None
             self._reported = 0
@@ -69,7 +69,7 @@ class _Run:
     def _follow(self, child: Child, watchdog: Watchdog) -> Ending | None:
         """Read the child's replies. Returns why it did not finish, if it did not."""
         most, step = self._limits.report_mb << 20, None
-        room, started, finished = most * len(self._exercises), set(), set()
+        room, started, finished = most * len(self._exercises), set[str](), set[str]()
         self._is_reported = False
         with suppress(OSError, ValueError, LookupError, TypeError, AttributeError, RecursionError):
             child.requests.write(f"{wire.dumps((self._work, self._skipped))}\n".encode())

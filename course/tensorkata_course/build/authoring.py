@@ -14,6 +14,7 @@ from tensorkata_course.files import write_atomically
 from tensorkata_course.notebook.render import Json, notebook_text, render_notebook
 from tensorkata_course.sources.faults import Fault, SourceError
 from tensorkata_course.sources.folder import FolderLesson
+from tensorkata_course.sources.repeatability import repeatability_faults
 from tensorkata_course.sources.structure import name_problem, source_faults
 
 TEMPLATE = Path(__file__).parent.parent / "template"
@@ -35,6 +36,7 @@ def lesson_faults(lesson: FolderLesson, languages: list[str] | None, *, notebook
     """The faults of the first stage that has any, since each stage builds on the one before."""
     faults = source_faults(lesson, languages)
     faults = faults or [fault for name in lesson.exercise_ids for fault in exercise_faults(lesson, name)]
+    faults = faults or repeatability_faults(lesson)
     if faults or not notebooks:
         return faults
     try:

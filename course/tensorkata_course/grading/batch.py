@@ -21,6 +21,7 @@ from tensorkata_course.notebook.rebuild import attachments_in, rebuild, rebuild_
 from tensorkata_course.notebook.recognise import declared, find_work, language_of_prose
 from tensorkata_course.notebook.render import Json
 from tensorkata_course.sources.lesson import Lesson
+from tensorkata_course.sources.repeatability import require_repeatable
 from tensorkata_grader import Verdict
 from tensorkata_grader.intake import Note, Scores, Scoring, Submission, notes_on, score
 from tensorkata_grader.sandbox import (
@@ -118,6 +119,7 @@ def grade_files(
     language   that of the causes in `Unreadable`
     """
     setting = setting_for(lesson, seed, private, limits or Limits())
+    require_repeatable(lesson, seed)
     if scheduler:
         try:
             cluster = Cluster(scheduler, setting)
@@ -167,6 +169,7 @@ def grade_files(
 
 def rebuild_by_running(lesson: Lesson, notebook: Json, language: str) -> Json:
     """For stock nbgrader: the class's notebook, with each check where it passes under Run All or after repairs."""
+    require_repeatable(lesson, None)
     if not find_work(lesson, notebook).is_as_intended:
         with TemporaryDirectory() as folder:
             write_atomically(path := Path(folder, "submitted.ipynb"), json.dumps(notebook))

@@ -24,7 +24,8 @@ def rebuild(lesson: Lesson, notebook: Json, language: str) -> Json:
 def rebuild_with(lesson: Lesson, work: Submission, scores: Scores, pictures: dict[int, Json], language: str) -> Json:
     """The class's notebook in `language`, with `work` on it and no outputs."""
     fresh = deepcopy(shared_notebook(lesson, language, "classroom"))
-    holders, following = _holders(work), defaultdict(list)
+    holders = _holders(work)
+    following: dict[int, list[Graft]] = defaultdict(list)
     for name in lesson.exercise_ids:
         answer, checked_after = _answer_and_check(work, name, scores.choices.get(name))
         if answer.role in (None, name) and all(answer is not cell for cell in holders.values()):
