@@ -19,6 +19,7 @@ WORD = re.compile(r"[\u3040-\u9fff]{1,2}|(?<![\w.])[^\W\d_]+(?![\w(\[]|\.\w)")
 # Words in a row, as code that merely fails to compile does not have them.
 SENTENCE = re.compile(rf"(\b(?!(?:{'|'.join(keyword.kwlist)}) )[^\W\d]+ +){{2}}\w+,? +\w|[\u3040-\u9fff]{{8}}")
 HEADING = re.compile(r"^#+ \S+( +\S+){0,4} *$", re.MULTILINE)
+ONLY_WORDS = re.compile(r"(?!(import|from|del|assert) )\w+( \w+)+")
 TEXT_MAGIC = re.compile(r"%%(markdown|html|latex)\b")
 LOOSE_STATEMENTS = (ast.Expr, ast.Assign, ast.AnnAssign, ast.AugAssign)
 SENTENCE_WORDS, PASSAGE_WORDS, LONG_PASSAGE_WORDS = 4, 9, 15
@@ -52,8 +53,11 @@ def _beside(cells: Sequence[Cell], blueprint: Blueprint, question: str) -> Found
 
     def new_text(cell: Cell) -> str:
         text = _own_lines(cell, blueprint) if cell.role == task else cell.source
-        if cell.role is None and cell.cell_type == "code" and cell.parsed.statements:
-            text = _words_in_code(cell, text, question, 1, PASSAGE_WORDS)
+        if cell.role is None and cell.cell_type == "code":
+            if not _is_prose(cell):
+                text = _words_in_code(cell, text, question, 1, PASSAGE_WORDS)
+            elif not _words(text):
+                return ""
         for placeholder in placeholders:
             text = text.replace(placeholder, "")
         return text.strip()
@@ -91,10 +95,15 @@ def _stray_words(cell: Cell, blueprint: Blueprint, question: str, fewest: int) -
     if cell.cell_type != "code" and not (cell.parsed.statements and cell.code == cell.source):
         prose = HEADING.sub("", FENCED.sub("", text))
         return text if _is_enough(prose, fewest) or (question in text and _words(prose)) else ""
-    if cell.parsed.error:
+    if _is_prose(cell):
         return text if SENTENCE.search(text) and _is_enough(text, fewest) else ""
     among_code = LONG_PASSAGE_WORDS if fewest == SENTENCE_WORDS else math.inf
     return _words_in_code(cell, text, question, fewest, among_code)
+
+
+def _is_prose(cell: Cell) -> bool:
+    """Of a code cell. `x is not contiguous` compiles."""
+    return bool(cell.parsed.error or ONLY_WORDS.fullmatch(cell.source.strip()))
 
 
 def _words_in_code(cell: Cell, own_text: str, question: str, fewest: int, fewest_among_code: float) -> str:
@@ -102,7 +111,8 @@ def _words_in_code(cell: Cell, own_text: str, question: str, fewest: int, fewest
     if magic := TEXT_MAGIC.match(own_text):
         return own_text[magic.end() :].strip()
     comments = [line.lstrip("# ") for line in own_text.splitlines() if line.lstrip().startswith("#")]
-    comments = [line for line in comments if parse_python(line).error]  # the others are code, commented out
+    # The others are code, commented out.
+    comments = [line for line in comments if parse_python(line).error or ONLY_WORDS.fullmatch(line)]
     own = [node for node in ast.parse(cell.parsed.python).body if _is_own(node, cell, own_text)]
     texts = [[text for text in _strings(node) if text != question] for node in own]
     passages = ["\n".join(comments), *(text for found in texts for text in found if not text.endswith((":", "=")))]
