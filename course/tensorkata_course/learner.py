@@ -21,6 +21,7 @@ class _Notebook:
     lesson: Lesson | None = None
     classroom: bool = False
     folder: Path | None = None
+    passed: dict[str, Any] = field(default_factory=dict)
     hints_shown: Counter[str] = field(default_factory=Counter)
 
 
@@ -61,6 +62,12 @@ def check(exercise: str, answer: Any) -> None:
     verdict = judge_answer(lesson.key(exercise), answer)
     record_if_in_workspace(_notebook.folder, lesson, verdict)
     announce(verdict, lesson)
+    _notebook.passed[exercise] = answer
+
+
+def passed_answer(exercise: str) -> Any:
+    """What last passed `check`. A notebook that was rebuilt for nbgrader calls this."""
+    return _notebook.passed[exercise]
 
 
 def hint(exercise: str) -> None:

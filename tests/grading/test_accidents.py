@@ -227,6 +227,6 @@ def test_rebuilding_checks_a_late_answer_below_its_helpers():
     notebook = add(add(add(answering(STUB), USES_HELPER), HELPER), "A note", cell_type="markdown")
     sources = [item["source"] for item in rebuild(LESSON, strip(notebook), "ja")["cells"]]
     at = sources.index(USES_HELPER)
-    assert sources[at : at + 3] == [USES_HELPER, HELPER, f'check("{NAME}", {NAME})']
+    assert sources[at : at + 4] == [USES_HELPER, HELPER, USES_HELPER, f'check("{NAME}", {NAME})']
     assert sources[-1] == "A note"
     assert sources[0] == make.handed_out(language="ja")["cells"][0]["source"]

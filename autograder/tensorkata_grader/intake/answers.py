@@ -116,9 +116,8 @@ class Answers:
         """The place after which a kernel has the answer and every name that it reads."""
         places = {line: line.step.cell for line in self.needs}
         names = {name for line in places for name in line.statement.reads} - self._script.provided
-        firsts = (
-            min((places[line] for line in self._script.binders[name] if line in places), default=0) for name in names
-        )
+        binders = (self._script.binders[name] for name in (*names, "*"))
+        firsts = (min((places[line] for line in lines if line in places), default=0) for lines in binders)
         return max([self.moment, *firsts])
 
     @property

@@ -1,5 +1,6 @@
 """What there is to say about a notebook once it has been run."""
 
+import re
 from collections.abc import Iterator
 
 from tensorkata_grader.intake.answers import Answers
@@ -8,7 +9,8 @@ from tensorkata_grader.intake.scoring import Choice, Scores
 from tensorkata_grader.intake.submission import Submission
 
 # An answer that raises one of these may work on the student's own computer.
-BLOCKED = {"ImportError", "ModuleNotFoundError", "PermissionError"}
+BLOCKED = {"FileNotFoundError", "ImportError", "ModuleNotFoundError", "PermissionError"}
+RUNS_SCRIPT = re.compile(r"%run |\bexec\(open\(")
 
 
 def notes_on(submission: Submission, scores: Scores) -> list[Note]:
@@ -26,7 +28,7 @@ def notes_on(submission: Submission, scores: Scores) -> list[Note]:
     for name, choice in scores.choices.items():
         notes += _on_place(submission.answers[name], choice)
         if not choice.passed:
-            notes += _on_failure(submission.answers[name], choice)
+            notes += _on_failure(submission.answers[name], choice, scores)
     return notes
 
 
@@ -45,11 +47,12 @@ def _on_place(answers: Answers, choice: Choice) -> Iterator[Note]:
         yield Note("several" if choice.passed else "other_answers", name, cell.number)
 
 
-def _on_failure(answers: Answers, choice: Choice) -> Iterator[Note]:
+def _on_failure(answers: Answers, choice: Choice, scores: Scores) -> Iterator[Note]:
     result = choice.result
     yield from (Note("missing_module", module) for module in result.missing)
-    runs_command = any(line.cell.parsed.has_commands for line in answers.needs) and choice.verdict.status == "failed"
-    if not result.missing and (runs_command or BLOCKED.intersection(result.errors)):
+    reads_command = any("attr='getoutput'" in line.statement.shape for line in answers.needs)
+    lacks_script = "NameError" in result.errors and any(RUNS_SCRIPT.search(cell.source) for cell in scores.raised)
+    if not result.missing and (reads_command or lacks_script or BLOCKED.intersection(result.errors)):
         yield Note("blocked", answers.name)
     if choice.timed_out:
         yield Note("wall_clock", answers.name)

@@ -134,7 +134,9 @@ def repaired_choice(submission: Submission, name: str, results: Results, judge: 
     # What merely reuses the name takes the stub's place only if it is an answer.
     if check and (results.checks[check].answered or definitions[check] not in answers.reusers):
         cell, result = definitions[check].cell, results.checks[check]
-    elif check is None and answers.has_work:  # the run was given up before it came to this answer
+    elif check:  # it may have been imported from a file that is not here
+        result = replace(result, missing=results.checks[check].missing)
+    elif answers.has_work:  # the run was given up before it came to this answer
         result = Result.of(Report(fatal=failure_of("crashed")))
     timed_out = check is not None and _timed_out(check, answers.moment, results.stopped)
     return Choice(cell, result, judge(name, result), timed_out=timed_out)

@@ -3,7 +3,7 @@
 The student's cells keep their order and stay code, so a kernel runs them as Run All would. Only our own cells move.
 """
 
-import ast
+import builtins
 import re
 from collections import defaultdict
 from copy import deepcopy
@@ -14,6 +14,9 @@ from tensorkata_course.notebook.transplant import Graft, transplant
 from tensorkata_course.sources.cells import SETUP_ID
 from tensorkata_course.sources.lesson import Lesson
 from tensorkata_grader.intake import Cell, Choice, Scores, Submission
+
+# nbgrader's cell checks the variable that has the exercise's name, whatever the student's own call was given.
+CHECKED_ELSEWHERE = 'from tensorkata_course.learner import check, passed_answer\n\n{name} = passed_answer("{name}")'
 
 
 def rebuild(lesson: Lesson, notebook: Json, language: str) -> Json:
@@ -26,14 +29,22 @@ def rebuild_with(lesson: Lesson, work: Submission, scores: Scores, pictures: dic
     fresh = deepcopy(shared_notebook(lesson, language, "classroom"))
     holders = _holders(work)
     following: dict[int, list[Graft]] = defaultdict(list)
+    last: list[Graft] = []
     for name in lesson.exercise_ids:
-        answer, checked_after = _answer_and_check(work, name, scores.choices.get(name))
+        choice, check = scores.choices.get(name), Graft(f"{name}-check", {}, is_ours=True)
+        answer, checked_after = _answer_and_check(work, name, choice)
         if answer.role in (None, name) and all(answer is not cell for cell in holders.values()):
             holders[name] = answer
-        following[id(checked_after)] += _graded_check(name, checked_after)
+        if choice and choice.passed and choice.caller and not choice.caller.untouched:
+            last += [Graft(None, {"cell_type": "code", "source": CHECKED_ELSEWHERE.format(name=name)}), check]
+        elif (found := work.answers[name]).ready > found.moment and checked_after is work.cells[found.ready]:
+            following[id(checked_after)] += [Graft(None, {"cell_type": "code", "source": answer.code}), check]
+        else:
+            following[id(checked_after)].append(check)
         del holders[f"{name}-check"]
     roles = {id(cell): role for role, cell in holders.items()}
     gathered = {cell for cells in work.written_in.values() for cell in cells if cell.cell_type != "code"}
+    needs_repair = not scores.choices or any(item.passed and not item.caller for item in scores.choices.values())
 
     grafts: list[Graft] = []
     for cell in work.cells:
@@ -41,19 +52,24 @@ def rebuild_with(lesson: Lesson, work: Submission, scores: Scores, pictures: dic
         if role in work.written and (words := work.written[role]):
             found = [pictures.get(source.number, {}) for source in work.written_in[role]]
             grafts.append(Graft(role, _markdown(words, found)))
+        elif role and role != SETUP_ID and not cell.number and cell.cell_type == "code" and not needs_repair:
+            # No answer lacks it, and in its place it might change a variable or the numbers in `Out`.
+            (grafts if role in work.answers else last).append(Graft(role, {}, is_ours=True))
         elif role and (work.is_replaceable(cell) or not _can_be_edited(role, cell, work)):
             grafts.append(Graft(role, {}, is_ours=True))
             if not cell.untouched and cell not in gathered:
                 grafts.append(Graft(None, _own_cell(cell, work, pictures)))
         elif role:
             grafts.append(Graft(role, {"cell_type": "code", "source": cell.code}))
-        elif cell in scores.stopped and cell not in work.needed:
+        elif cell not in work.needed and (cell in scores.stopped or (needs_repair and _spoils_names(cell, work))):
             fence = "````" + max(re.findall("`+", cell.source), default="")
             grafts.append(Graft(None, _markdown(f"{fence}python\n{cell.source}\n{fence}", [])))
-        elif cell not in gathered and not _is_spare(cell, work):
+        elif cell not in gathered and not (
+            _is_spare(cell, work) and (needs_repair or after or cell.cell_type != "code")
+        ):
             grafts.append(Graft(None, _own_cell(cell, work, pictures)))
         grafts += after
-    return transplant(_with_setup_first(grafts), fresh)
+    return transplant(_with_setup_first(grafts + last), fresh)
 
 
 def _holders(work: Submission) -> dict[str, Cell]:
@@ -81,16 +97,12 @@ def _answer_and_check(work: Submission, name: str, choice: Choice | None) -> tup
     return choice.cell if choice else answers.likeliest.cell, work.cells[answers.ready]
 
 
-def _graded_check(name: str, caller: Cell) -> list[Graft]:
-    """nbgrader checks `name`, whatever the cell says. So what the student's own call checked is given that name."""
-    check = Graft(f"{name}-check", {}, is_ours=True)
-    for node in () if caller.untouched or caller.parsed.error else reversed(ast.parse(caller.parsed.python).body):
-        match node:
-            case ast.Expr(ast.Call(ast.Name("check"), arguments, keywords)) if len(arguments + keywords) == 2:
-                exercise, answer = map(ast.unparse, [*arguments, *(keyword.value for keyword in keywords)])
-                if exercise == repr(name) and answer != name:
-                    return [Graft(None, {"cell_type": "code", "source": f"{name} = {answer}"}), check]
-    return [check]
+def _spoils_names(cell: Cell, work: Submission) -> bool:
+    """Whether a scratch cell reuses the name of an exercise or a built-in, or one that the setup cell defines."""
+    ours = work.blueprint.by_id[SETUP_ID].parsed
+    bound = (name for item in cell.parsed.statements for name in item.binds)
+    is_scratch = cell.role is None and cell.cell_type == "code"
+    return is_scratch and any(name in work.answers or hasattr(builtins, name) or ours.binds(name) for name in bound)
 
 
 def _can_be_edited(role: str, cell: Cell, work: Submission) -> bool:
