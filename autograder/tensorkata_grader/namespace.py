@@ -38,7 +38,6 @@ def _ignore(*args: Any, **kwargs: Any) -> None:
 
 
 def run_prelude(source: str) -> dict[str, Any]:
-    vars(builtins).update(get_ipython=_NoShell, display=_ignore)
     names: dict[str, Any] = {"__name__": "__main__"}
     exec(source, names)
     return {name: value for name, value in names.items() if not name.startswith("_")}
@@ -48,7 +47,7 @@ class Namespace:
     def __init__(self, prelude: dict[str, Any], program: Program, host: Host) -> None:
         module = sys.modules["__main__"] = ModuleType("__main__")
         self._names = vars(module)
-        self._names.update(prelude)
+        self._names.update(prelude, get_ipython=_NoShell, display=_ignore)
         self._program, self._host, self._flags = program, host, ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
         self._modules = {name for name, value in prelude.items() if isinstance(value, ModuleType)}
         self._usable = {name: getattr(builtins, name) for name in program.called if hasattr(builtins, name)} | prelude

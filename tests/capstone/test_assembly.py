@@ -5,7 +5,9 @@ import sys
 
 import pytest
 
+from support.awkward import awkward
 from support.submissions import add, not_passed
+from support.submissions import save as save_notebook
 from support.submissions import solved as solved_notebook
 from tensorkata_course.capstone import BrokenPart, assemble, train
 from tensorkata_course.capstone.parts import BORROWED
@@ -66,6 +68,15 @@ def test_an_answer_is_loaded_with_what_it_needs_and_nothing_shows(save, cells, c
     assert state("storage_index") == "yours"
     assert capsys.readouterr() == ("", "")
     assert sys.modules["__main__"] is main
+
+
+@pytest.mark.parametrize("way", ["a view", "eval", "the last output", "a file appended to", "a check of another name"])
+def test_a_part_that_takes_the_whole_notebook_is_loaded_as_it_is_graded(save, tmp_path, way, capsys):
+    lesson, main = lesson_with("view_strides"), sys.modules["__main__"]
+    path = save_notebook(awkward(lesson, {"view_strides": way}), tmp_path / f"{lesson.name}.ipynb")
+    assert state("view_strides") == "yours"
+    assert capsys.readouterr() == ("", "")
+    assert sys.modules["__main__"] is main and list(tmp_path.iterdir()) == [path]
 
 
 def test_an_answer_may_call_another_answer(save):

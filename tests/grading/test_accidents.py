@@ -9,8 +9,10 @@ from support.submissions import add, cell, delete, duplicate, not_passed, retype
 from tensorkata_course.grading.batch import grade_files
 from tensorkata_course.notebook.rebuild import rebuild
 from tensorkata_course.sources.catalogue import find_lesson
+from tensorkata_grader.sandbox import Limits
 
 LESSON = find_lesson("03_view")
+LIMITS = Limits(step_seconds=1)  # for the cells that hang
 NAME, QUESTION = "is_contiguous", "why_view_fails"
 RIGHT, STUB = LESSON.cell(NAME).solved, LESSON.stub(NAME)
 WRONG = f"def {NAME}(shape, strides):\n    return True"
@@ -89,6 +91,12 @@ RIGHT_ANSWERS = {
     "a deleted demonstration's variable": delete(
         solved(predict_view_order="predict_view_order = x.view(3, 2).tolist()"), "flat-works"
     ),
+    "a variable that a deleted demonstration would overwrite": delete(
+        add(answering(RIGHT.replace("block = 1", "block = eval('x')")), "x = 1", after="setup"), "flat-works"
+    ),
+    "the same, and the answer needs a repair": delete(
+        retype(add(answering(RIGHT.replace("block = 1", "block = x")), "x = 1", after="setup"), NAME), "flat-works"
+    ),
     "blanks filled in elsewhere": add(
         solved(predict_views=LESSON.stub("predict_views")),
         "for key, value in zip(list(predict_views), [False, True, True, False]):\n    predict_views[key] = value",
@@ -123,6 +131,11 @@ NOT_RIGHT = {
     "renamed": (answering(HELPER), "failed"),
     "an error above it in its cell": (answering(f"1 / 0\n{RIGHT}"), "failed"),
     "a missing module": (answering(f"from no_such_module import helper\n{USES_HELPER}"), "failed"),
+    "wrong, beside a missing module": (
+        add(answering(f"import no_such\n{WRONG}"), "import nor_this", before=NAME),
+        "failed",
+    ),
+    "in a script that is not there": (answering("%run mine.py"), "failed"),
     "deleted outright": (delete(solved(), NAME), "not_attempted"),
     "emptied": (answering("# later"), "not_attempted"),
     "a stub with new comments": (answering(STUB.replace("raise", "# hm\n    raise")), "not_attempted"),
@@ -149,7 +162,7 @@ NOTEBOOKS = ACCIDENTS | RIGHT_ANSWERS | WORDS | UNTOUCHED | {name: pair[0] for n
 
 @pytest.fixture(scope="module")
 def graded(grade_all):
-    return grade_all(NOTEBOOKS)
+    return grade_all(NOTEBOOKS, limits=LIMITS)
 
 
 @pytest.mark.parametrize("accident", ACCIDENTS)
@@ -195,6 +208,8 @@ def test_the_code_shown_is_the_code_that_counted(graded):
 def test_doubtful_cases_are_put_before_a_person(graded):
     assert graded["deleted outright"].attention == [f"no cell defines: {NAME}"]
     assert graded["a missing module"].attention == ["an answer imports what is not installed here: no_such_module"]
+    assert graded["wrong, beside a missing module"].attention == []
+    assert "a file or a right that it does not have here" in graded["in a script that is not there"].attention[0]
     assert "holds a different one" in graded["the last of several is wrong"].attention[0]
 
 
@@ -219,7 +234,7 @@ def test_rebuilt_notebooks_are_whole_and_earn_the_same(graded, grade_all):
     for name, notebook in rebuilt.items():
         ours = [item for item in notebook["cells"] if item["metadata"]]
         assert sorted((item["id"], item["metadata"]) for item in ours) == release, name
-    for name, again in grade_all(rebuilt).items():
+    for name, again in grade_all(rebuilt, limits=LIMITS).items():
         assert (not_passed(again), again.written) == (not_passed(graded[name]), graded[name].written), name
 
 

@@ -143,7 +143,7 @@ def _is_enough(text: str, fewest: int) -> bool:
 
 
 def _strings(node: ast.AST) -> Iterator[str]:
-    """In the order of the source, but for the keys of dictionaries, the arguments of magics, and what is in a function."""
+    """In the order of the source. Keys, arguments of magics, and those in functions and assertions are left out."""
     if isinstance(node, ast.Constant) and isinstance(node.value, str):
         yield node.value.strip()
     elif isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef | ast.Assert):

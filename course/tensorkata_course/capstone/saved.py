@@ -6,19 +6,9 @@ from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from typing import Any
 
 from tensorkata_course.grading.stand_ins import stand_in
-from tensorkata_course.notebook.setup_cell import COURSE_NAMES, setup_names
+from tensorkata_course.notebook.setup_cell import setup_names
 from tensorkata_grader import Key, Verdict
 from tensorkata_grader.intake import Submission, load_answer
-
-
-class _Idle:
-    """Stands in for whatever would act on this notebook or its folder: checks, displays, magics, commands."""
-
-    def __call__(self, *args: Any, **kwargs: Any) -> "_Idle":
-        return self
-
-    def __getattr__(self, name: str) -> "_Idle":
-        return self
 
 
 @contextmanager
@@ -29,6 +19,5 @@ def silenced() -> Iterator[None]:
 
 
 def saved_answer(work: Submission, key: Key) -> tuple[Any, Verdict]:
-    idle = dict.fromkeys((*COURSE_NAMES, "display", "get_ipython", "input"), _Idle())
     with silenced(), stand_in():
-        return load_answer(work, key, setup_names() | idle)
+        return load_answer(work, key, setup_names())
