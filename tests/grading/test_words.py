@@ -2,7 +2,7 @@
 
 import pytest
 
-from support.submissions import add, cell, handed_out, solved, strip
+from support.submissions import add, cell, handed_out, solved, split, strip
 from tensorkata_course.notebook.rebuild import rebuild
 from tensorkata_course.notebook.recognise import find_work
 from tensorkata_course.sources.catalogue import find_lesson
@@ -83,6 +83,7 @@ ORDINARY = {
     "untouched": handed_out(),
     "a name at the top": prose("Name: Ada Lovelace, student number 1815", before="opening"),
     "a note on the lesson": prose("Note to self: strides count elements, not bytes.", after="walks"),
+    "the last text split in two": split(unanswered(), "elsewhere", 200),
     "a heading at the end": prose("## Scratch work"),
     "a word at the end": prose("Done."),
     "a word printed at the end": code("print('done')"),

@@ -113,19 +113,26 @@ class Answers:
 
     @property
     def ready(self) -> int:
-        """The place after which a kernel has the answer and every name that it reads."""
-        places = {line: line.step.cell for line in self.needs}
-        names = {name for line in places for name in line.statement.reads} - self._script.provided
-        binders = (self._script.binders[name] for name in (*names, "*"))
-        firsts = (min((places[line] for line in lines if line in places), default=0) for lines in binders)
-        return max([self.moment, *firsts])
+        """`moment`, or if it reads names that only later cells define, the place of the last of those."""
+        names = {name for line in self.needs for name in line.statement.reads} - self._script.provided
+        defined = (
+            [line.step.cell for line in self._script.binders[name] if line in self.needs] for name in (*names, "*")
+        )
+        return max([self.moment, *(places[-1] for places in defined if places and places[0] > self.moment)])
 
     @property
     def is_in_place(self) -> bool:
-        """Whether one statement defines it, in its own cell, and all that it reads stands above its check."""
-        cells = [line.cell for line in self._script.binders[self.name]]
-        check = self._script.cells[self.moment]
-        return cells == [self.home] and check.role == f"{self.name}-check" and self.ready == self.moment
+        """Whether one statement defines it, in its own cell, and what it reads is in whole cells above its check."""
+        script, check = self._script, self._script.cells[self.moment]
+        if [line.cell for line in script.binders[self.name]] != [self.home] or check.role != f"{self.name}-check":
+            return False
+        reads = {name for line in self.needs for name in line.statement.reads}
+        if any(line.statement.binds & reads for line in script.passed_over):
+            return False
+        cells = (line.cell for line in self.needs)
+        return self.ready == self.moment and all(
+            it.number and it.pieces == 1 and it.cell_type == "code" for it in cells
+        )
 
 
 def _code_if_any(lines: list[Line]) -> list[Line]:

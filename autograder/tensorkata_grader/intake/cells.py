@@ -70,6 +70,11 @@ class Blueprint:
         }
 
     @cached_property
+    def text(self) -> str:
+        """Every wording of every cell."""
+        return "\n".join(self.wordings)
+
+    @cached_property
     def positions(self) -> dict[str, int]:
         return {role: at for at, role in enumerate(self.by_id)}
 

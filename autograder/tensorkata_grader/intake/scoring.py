@@ -120,8 +120,8 @@ def _may_gain(submission: Submission, name: str, scores: Scores) -> bool:
     if (choice := scores.choices.get(name)) is None:
         return True
     answers = submission.answers[name]
-    is_cut_short = any(line.cell in scores.raised | scores.stopped for line in answers.needs)
-    is_sound = submission.is_intact and answers.is_in_place and not is_cut_short
+    cut_short = scores.raised | scores.stopped
+    is_sound = answers.is_in_place and all(line.cell not in cut_short for line in answers.needs)
     may_lack = choice.verdict.status == "failed" and not REPAIRABLE.isdisjoint(choice.result.errors)
     return not choice.passed and (may_lack or not is_sound)
 

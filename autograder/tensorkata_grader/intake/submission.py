@@ -42,19 +42,14 @@ class Submission:
     def needed(self) -> set[Cell]:
         return {line.cell for found in self.answers.values() if found.likeliest.is_real for line in found.needs}
 
-    @cached_property
-    def is_intact(self) -> bool:
-        """Whether it has each of the lesson's code cells once, whole, and in their order."""
-        ours = [cell for cell in self.cells if cell.role and cell.cell_type == "code"]
-        handed_out = [cell.role for cell in self.blueprint.cells if cell.cell_type == "code"]
-        return [cell.role for cell in ours] == handed_out and all(cell.number and cell.pieces == 1 for cell in ours)
-
     @property
     def is_as_intended(self) -> bool:
-        """Whether the only code that was written is an answer in each answer's cell."""
-        edited = (cell for cell in self.cells if cell.cell_type == "code" and not cell.untouched)
+        """Whether it has the lesson's code cells and no others, with nothing changed but an answer in each place."""
+        code = [cell for cell in self.cells if cell.cell_type == "code"]
+        if [cell.role for cell in code] != [cell.role for cell in self.blueprint.cells if cell.cell_type == "code"]:
+            return False
         in_place = all(found.is_in_place for found in self.answers.values())
-        return self.is_intact and in_place and all(cell.role in self.answers for cell in edited)
+        return in_place and all(cell.number and (cell.untouched or cell.role in self.answers) for cell in code)
 
     def is_replaceable(self, cell: Cell) -> bool:
         """Whether today's text can take its place: it is ours, and not an older edition's code that an answer needs."""

@@ -89,7 +89,9 @@ def _elsewhere(cells: Sequence[Cell], blueprint: Blueprint, question: str, taken
 
 
 def _stray_words(cell: Cell, blueprint: Blueprint, question: str, fewest: int) -> str:
-    text = _own_lines(cell, blueprint)
+    # Splitting, merging and pasting spread the lesson's own words over other cells.
+    lines = _own_lines(cell, blueprint).splitlines()
+    text = "\n".join(line for line in lines if _words(line) < 2 or line.strip() not in blueprint.text).strip()
     if cell.role in blueprint.exercises and (question not in text or cell.parsed.error):
         return ""  # comments there are about the code
     if cell.cell_type != "code" and not (cell.parsed.statements and cell.code == cell.source):

@@ -17,8 +17,8 @@ from traitlets import Unicode
 from traitlets.config.loader import Config, PyFileConfigLoader
 
 from tensorkata_course.errors import UserError
+from tensorkata_course.grading.batch import rebuild_by_running
 from tensorkata_course.language import match_language
-from tensorkata_course.notebook.rebuild import rebuild
 from tensorkata_course.notebook.recognise import declared, language_of_prose
 from tensorkata_course.notebook.render import render_notebook
 from tensorkata_course.sources.cells import SETUP_ID
@@ -97,7 +97,7 @@ class Rebuild(LessonStep):
     def apply(self, notebook: NotebookNode, folder: ClassFolder, lesson: FolderLesson) -> NotebookNode:
         os.environ[CLASS_VARIABLE] = str(folder.root)
         submitted = json.loads(json.dumps(notebook))
-        rebuilt = rebuild(lesson, submitted, declared(submitted)[1] or language_of_prose(submitted, lesson))
+        rebuilt = rebuild_by_running(lesson, submitted, declared(submitted)[1] or language_of_prose(submitted, lesson))
         escape_student_html(rebuilt)
         node: NotebookNode = from_dict(rebuilt)
         return node
