@@ -5,14 +5,17 @@ import sys
 
 import pytest
 
+from support.awkward import awkward
+from support.submissions import add, not_passed
+from support.submissions import save as save_notebook
+from support.submissions import solved as solved_notebook
 from tensorkata_course.capstone import BrokenPart, assemble, train
 from tensorkata_course.capstone.parts import BORROWED
 from tensorkata_course.errors import UserError
 from tensorkata_course.language import using_language
-from tensorkata_course.notebook.read import read_notebook
-from tensorkata_course.notebook.recognise import find_work
 from tensorkata_course.sources.catalogue import lesson_with
 from tensorkata_grader import watch
+from tensorkata_grader.sandbox.launch import SPAWN_VARIABLE
 
 INDEX = "def storage_index(index, strides, offset):\n    return offset + {}"
 DOT = "sum(i * s for i, s in zip(index, strides))"
@@ -65,6 +68,15 @@ def test_an_answer_is_loaded_with_what_it_needs_and_nothing_shows(save, cells, c
     assert state("storage_index") == "yours"
     assert capsys.readouterr() == ("", "")
     assert sys.modules["__main__"] is main
+
+
+@pytest.mark.parametrize("way", ["a view", "eval", "the last output", "a file appended to", "a check of another name"])
+def test_a_part_that_takes_the_whole_notebook_is_loaded_as_it_is_graded(save, tmp_path, way, capsys):
+    lesson, main = lesson_with("view_strides"), sys.modules["__main__"]
+    path = save_notebook(awkward(lesson, {"view_strides": way}), tmp_path / f"{lesson.name}.ipynb")
+    assert state("view_strides") == "yours"
+    assert capsys.readouterr() == ("", "")
+    assert sys.modules["__main__"] is main and list(tmp_path.iterdir()) == [path]
 
 
 def test_an_answer_may_call_another_answer(save):
@@ -150,8 +162,9 @@ def test_the_list_of_parts_is_in_the_learners_language(save, language, word):
         assert word in assemble()._repr_html_()
 
 
-def test_grading_the_capstone_runs_neither_the_assembly_nor_the_training(save):
-    submission = find_work(lesson_with("rnn_step"), read_notebook(save("rnn_step", audience="solution")))
-    programs = [program for found in submission.work.values() for program in found]
-    assert {"scan", "zip"} <= {name for program in programs for name in program.called}
-    assert not {"assemble", "train"} & {name for program in programs for name in program.called}
+def test_grading_the_capstone_runs_neither_the_assembly_nor_the_training(grade_all, monkeypatch):
+    monkeypatch.setenv(SPAWN_VARIABLE, "1")  # where nothing else would keep them from running
+    lesson = lesson_with("rnn_step")
+    probing = add(solved_notebook(lesson), "assert not {'library', 'network'} & set(dir())", after="your-training")
+    result = grade_all({"solved": probing}, lesson)["solved"]
+    assert (not_passed(result), result.notes) == ({}, ())

@@ -15,7 +15,7 @@ class Limits:
     """Time is CPU time plus time asleep, so a busy machine changes nothing.
 
     step_seconds    for one statement, or one case
-    answer_seconds  for one answer, with all its statements and cases
+    answer_seconds  for one answer's cases, and for all the statements between two answers
     wall_seconds    by the clock, for one statement or case: the backstop where time asleep cannot be seen
     """
 
