@@ -22,6 +22,7 @@ NoteKind = Literal[
     "no_answer",
     "other_answers",
     "missing_module",
+    "missing_file",
     "blocked",
     "wall_clock",
 ]

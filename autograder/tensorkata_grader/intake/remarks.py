@@ -9,7 +9,7 @@ from tensorkata_grader.intake.scoring import Choice, Scores
 from tensorkata_grader.intake.submission import Submission
 
 # An answer that raises one of these may work on the student's own computer.
-BLOCKED = {"FileNotFoundError", "ImportError", "ModuleNotFoundError", "PermissionError"}
+BLOCKED = {"ImportError", "ModuleNotFoundError", "PermissionError"}
 RUNS_SCRIPT = re.compile(r"%run |\bexec\(open\(")
 
 
@@ -52,7 +52,9 @@ def _on_failure(answers: Answers, choice: Choice, scores: Scores) -> Iterator[No
     yield from (Note("missing_module", module) for module in result.missing)
     reads_command = any("attr='getoutput'" in line.statement.shape for line in answers.needs)
     lacks_script = "NameError" in result.errors and any(RUNS_SCRIPT.search(cell.source) for cell in scores.raised)
-    if not result.missing and (reads_command or lacks_script or BLOCKED.intersection(result.errors)):
+    if lacks_script or "FileNotFoundError" in result.errors:
+        yield Note("missing_file", answers.name)
+    elif not result.missing and (reads_command or BLOCKED.intersection(result.errors)):
         yield Note("blocked", answers.name)
     if choice.timed_out:
         yield Note("wall_clock", answers.name)

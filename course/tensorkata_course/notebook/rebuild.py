@@ -37,7 +37,7 @@ def rebuild_with(lesson: Lesson, work: Submission, scores: Scores, pictures: dic
             holders[name] = answer
         if choice and choice.passed and choice.caller and not choice.caller.untouched:
             last += [Graft(None, {"cell_type": "code", "source": CHECKED_ELSEWHERE.format(name=name)}), check]
-        elif (found := work.answers[name]).ready > found.moment and checked_after is work.cells[found.ready]:
+        elif (late := work.answers[name]).ready > late.moment and checked_after is work.cells[late.ready]:
             following[id(checked_after)] += [Graft(None, {"cell_type": "code", "source": answer.code}), check]
         else:
             following[id(checked_after)].append(check)

@@ -1,7 +1,6 @@
 """The files that nbgrader hands out from: its configuration, private lessons, and `source/` and `release/`."""
 
 import json
-import secrets
 import shutil
 from datetime import datetime
 from pathlib import Path
@@ -11,20 +10,11 @@ from tensorkata_course.files import write_atomically
 from tensorkata_course.language import language_name
 from tensorkata_course.notebook.read import read_notebook
 from tensorkata_course.notebook.render import Json, notebook_text, render_notebook
-from tensorkata_course.sources.catalogue import built_in_lessons, find_language, find_lesson
-from tensorkata_course.sources.faults import SourceError
 from tensorkata_course.sources.folder import FolderLesson
-from tensorkata_course.sources.structure import source_faults
-from tensorkata_course.teach.classroom import Classroom
-from tensorkata_course.teach.dates import find_zone, read_time, show_time
-from tensorkata_course.teach.evidence.record import Entry, file_id
-from tensorkata_course.teach.folder import SETTINGS, ClassFolder, exclusively
+from tensorkata_course.teach.folder import ClassFolder
 from tensorkata_course.teach.gradebook import FILE_NAME, open_gradebook
-from tensorkata_course.teach.listings import roster_listings
-from tensorkata_course.teach.lms import canvas
-from tensorkata_course.teach.roster import name_key, usable_id
-from tensorkata_course.teach.summary import Summary, counted, points_text
-from tensorkata_course.teach.tables import read_table
+from tensorkata_course.teach.roster import usable_id
+from tensorkata_course.teach.summary import Summary
 
 CONFIG_FILE = "nbgrader_config.py"
 OUR_CONFIG = """\
