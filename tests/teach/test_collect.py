@@ -132,7 +132,7 @@ def test_a_folder_of_notebooks(course, tmp_path):
 def test_without_a_roster_it_enrols_and_a_later_roster_finds_them(course, collect):
     said = collect({moodle("Ada Sample", 1): work(1), moodle("Ann Lee", 2): work(2), moodle("Ann Lee", 3): work(3)})
     assert collected(course) == {"ada-sample": work(1), "ann-lee": work(2), "ann-lee-2": work(3)}
-    assert "enrolled from the files' names (3)" in said
+    assert "known by their files' names (3)" in said
     course.enrol(ROSTER)
     assert collected(course) == {"s01": work(1)}
     assert course.held() == {"s02", "s03"}

@@ -86,6 +86,51 @@ def test_a_second_match_moves_the_points_and_the_marks(course, collect):
     assert course.scores() == {"ada": 17}
 
 
+def test_an_id_that_may_have_gone_to_a_namesake_is_held(course, collect):
+    course.enrol("id,name\n1,Park Jiho\n2,Di Second\n")
+    collect({"1.ipynb": ELEVEN, "2.ipynb": FIFTEEN})
+    course.enrol("id,name\n1,Park Seoyeon\n2,Di Middle Second\n")
+    assert (course.scores(), course.held()) == ({"2": 15}, {"1"})
+    course.settle("--accept")
+    assert course.scores() == {"1": 11, "2": 15}
+
+
+def test_a_match_covers_the_files_that_had_that_name_then(course, collect):
+    collect({"03_view.ipynb": FIFTEEN}, "--match", "03_view.ipynb=ada")
+    collect({"03_view.ipynb": ELEVEN}, "--match", "03_view.ipynb=ben")
+    assert course.scores() == {"ada": 15, "ben": 11}
+    collect({"03_view.ipynb": (THIRTEEN, january(12))})
+    assert (course.scores(), course.held()) == ({}, {"ada", "ben"})
+    course.settle("--match")
+    assert course.scores() == {"ada": 13, "ben": 11}
+
+
+def test_a_name_matched_to_a_second_student_puts_its_first_file_in_doubt(course, collect):
+    collect({"mine.ipynb": ELEVEN}, "--match", "mine=ada")
+    assert "Left without a file (1):\n  ada" in collect({"mine.ipynb": FIFTEEN}, "--match", "mine=ben")
+    assert (course.scores(), course.held()) == ({}, {"ada", "ben"})
+    course.settle("--match")
+    assert course.scores() == {"ada": 11, "ben": 15}
+
+
+def test_points_by_hand_do_not_outlast_the_file(course, collect):
+    collect({"mine.ipynb": ELEVEN}, "--match", "mine=ada")
+    course.teach("decide", LESSON, "ada", "--score", 17)
+    course.teach("decide", LESSON, "--match", "mine=ben")
+    assert course.scores() == {"ben": 11}
+
+
+def test_marks_come_back_with_the_file_that_they_were_given_to(course, collect):
+    collect({"ada.ipynb": notebook_text(solved())})
+    course.teach("grade")
+    course.score_by_hand("ada", 2, "Good.")
+    collect({"ada.ipynb": (ELEVEN, january(11))})
+    course.teach("grade")
+    course.teach("undo", 3)
+    assert course.scores() == {"ada": 17}
+    assert ("ada", QUESTION, None, "Good.") in course.records()[1]
+
+
 def test_a_folder_that_is_moved_by_hand_does_not_count_twice(course, collect):
     collect({"ada.ipynb": FIFTEEN})
     course.teach("grade")
@@ -128,6 +173,13 @@ def test_backups_and_old_copies_do_not_count(course, tmp_path):
         put(tmp_path / "in" / student / name, ELEVEN if student == "ada" else earlier, 12)
     course.teach("collect", LESSON, tmp_path / "in")
     assert course.scores() == {"ada": 15, "ben": 15}
+
+
+def test_a_later_file_with_less_in_it_is_held_but_an_earlier_one_is_not(course, collect):
+    less = answered(view_strides=find_lesson(LESSON).stub("view_strides"))
+    collect({"ada.ipynb": FIFTEEN, "ben.ipynb": FIFTEEN})
+    collect({"ada.ipynb": (less, january(12)), "ben.ipynb": (less, january(8))})
+    assert (course.scores(), course.held()) == ({"ben": 15}, {"ada"})
 
 
 def test_two_different_solutions_handed_in_together_are_held(course, collect):
@@ -176,6 +228,8 @@ def test_a_pdf_is_held_until_a_person_scores_it(course, collect):
     course.teach("decide", LESSON, "ada", "--score", "10,5")
     assert course.scores() == {"ada": 8.7}
     collect({"ada.ipynb": FIFTEEN}, sheet="Ada Sample,2027-01-17 09:00")
+    assert (course.scores(), course.held()) == ({}, {"ada"})
+    course.settle("--accept")
     assert course.scores() == {"ada": 11.4}
 
 

@@ -2,6 +2,7 @@
 
 import csv
 import json
+import os
 import zipfile
 from pathlib import Path
 
@@ -217,3 +218,61 @@ def test_a_submission_that_the_zip_lacks_is_held(course, tmp_path):
     assert course.held() == {"ada", "dana"}
     collect(course, ZIPS[0])
     assert by_email(course) == INDIVIDUAL
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_work_that_a_later_worksheet_no_longer_has_is_held(course, tmp_path, order):
+    header, ada, *rest = (MOODLE / "individual-worksheet.csv").read_text(encoding="utf-8").splitlines()
+    gone = ada.replace("Submitted for grading", "No submission").replace('"Saturday, 12 December 2026, 10:00 AM"', "-")
+    (tmp_path / "before.csv").write_text(f"{header}\n{gone}", encoding="utf-8")
+    os.utime(tmp_path / "before.csv", (0, 0))
+    (tmp_path / "after.csv").write_text("\n".join([header, gone, *rest]), encoding="utf-8")
+    for files in [(ZIPS[0], "individual-worksheet.csv"), (tmp_path / "before.csv",)][::order]:
+        collect(course, *files)
+    assert course.scores()["ada"] == 15
+    collect(course, tmp_path / "after.csv")
+    assert course.held() == {"ada", "dana"}
+
+
+def test_a_grade_that_moodle_would_ignore_is_named(course, tmp_path):
+    locked = edited(
+        "individual-worksheet.csv", tmp_path, ('Yes,"Saturday, 12 December 2026, 10:00 AM', 'No,"2026-12-12 10:00')
+    )
+    collect(course, ZIPS[0], locked)
+    course.teach("grade")
+    assert "will ignore these (1):\n  ada (Ada Sample)\n" in course.teach("export", "--format", "moodle-worksheet")
+
+
+ADA = 'ada@example.com,"Submitted for grading'
+
+
+@pytest.mark.parametrize("status", ["Draft (not submitted)", "Entwurf"])
+def test_a_draft_made_later_or_a_status_in_other_words_is_held(course, tmp_path, status):
+    changed = edited("individual-worksheet.csv", tmp_path, (ADA, f'ada@example.com,"{status}'))
+    os.utime(changed, (4e9, 4e9))
+    collect(course, ZIPS[0], changed)
+    if status.startswith("Draft"):
+        collect(course, ZIPS[0], "individual-worksheet.csv")
+    assert course.held() == {"ada", "dana"}
+
+
+def test_a_rejected_draft_that_is_then_submitted_is_held(course, tmp_path):
+    collect(course, ZIPS[0], "individual-worksheet.csv")
+    course.settle("--reject")
+    later = edited("individual-worksheet.csv", tmp_path, ("Draft (not submitted)", "Submitted for grading"))
+    os.utime(later, (4e9, 4e9))
+    collect(course, ZIPS[0], later)
+    assert course.held() == {"dana"}
+    assert "`teach undo 3`" in course.teach("review")
+    course.teach("undo", 3)
+    assert course.scores()["dana"] == 10
+
+
+def test_a_namesake_who_is_not_on_the_roster_earns_nobody_points(course, tmp_path):
+    enrol(course)
+    own_row = '"Participant 99","Ada Sample",ada@example.com,"No submission"\n"Participant 10","Ada Sample",other@'
+    collect(
+        course, ZIPS[0], edited("individual-worksheet.csv", tmp_path, ('"Participant 10","Ada Sample",ada@', own_row))
+    )
+    assert "ada" not in course.scores()
+    assert course.held() == {"ada", "dana"}

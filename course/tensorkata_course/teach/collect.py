@@ -55,13 +55,16 @@ def collect(
             elif not worksheet:
                 summary.notes.append(f"For the times in {table.name}, save it as .xlsx and give it as --worksheet.")
         labels = read_labels([one.name for one in uploads], lesson.name, before.owners.roster)
-        senders = {label.sender for label in labels}
+        files: dict[Sender, list[str]] = {}
+        for upload, label in zip(uploads, labels, strict=True):
+            files.setdefault(label.sender, []).append(upload.file or upload.name)
+        senders = set(files)
         if worksheet != path:
             _require_this_lesson(path, uploads, senders, scratch, lesson)
         sheet = _read_worksheet(classroom, lesson, worksheet, encoding) if worksheet else None
         if sheet and not moodle.is_of_one_assignment(senders, [row.student for row in sheet.rows]):
             raise UserError(f"{worksheet} has none of the participants in {path}. Is it of another assignment?")
-        said = matches(pairs, [], before.owners, senders, (Line(sheet, row).key for row in sheet.rows) if sheet else ())
+        said = matches(pairs, [], before.owners, files, (Line(sheet, row).key for row in sheet.rows) if sheet else ())
 
         download = None
         for upload in (one for one in uploads if one.file):
@@ -86,6 +89,10 @@ def collect(
     summary.headline = f"{lesson.name}: read {counted(len(sheet.rows), 'row')}." if sheet else ""
     if download:
         _tell_of_files(summary, classroom, lesson, download, before, after)
+    emptied = (name for name, case in before.cases.items() if case.attempt and name in after.cases)
+    summary.add(
+        "Left without a file", *(after.cases[one].student.label for one in emptied if not after.cases[one].attempt)
+    )
     if sheet:
         _tell_of_rows(summary, classroom, sheet, after)
     elif after.deadlines and not record.entries("worksheet", lesson=lesson.name):
@@ -136,7 +143,7 @@ def _tell_of_files(
         ):
             summary.add("Several files", f"{label}: {attempt.name} counts, as {case.choice.why}")
         if case.student.provisional and name not in before.cases:
-            summary.add("No roster, so enrolled from the files' names", label)
+            summary.add("On no roster, so known by their files' names", label)
     tally = [f"{outcomes[kind]} {kind}" for kind in ("new", "replaced", "unchanged", "set aside") if outcomes[kind]]
     summary.headline = f"{lesson.name}: collected {counted(outcomes.total(), 'submission')}"
     summary.headline += f" ({', '.join(tally)})." if tally else "."
@@ -173,7 +180,7 @@ def _tell_of_rows(summary: Summary, classroom: Classroom, sheet: Entry, after: F
 
 def _without_worksheet(senders: set[Sender]) -> str:
     if any(sender.lms == "Moodle" for sender in senders):
-        return "A zip knows nothing of drafts, extensions, or when Submit was pressed. --worksheet does."
+        return "A zip knows nothing of groups, drafts, extensions, or when Submit was pressed. --worksheet does."
     if all(sender.lms == "Blackboard" for sender in senders):
         return ""
     return (

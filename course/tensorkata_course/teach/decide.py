@@ -1,6 +1,6 @@
 """Record what the instructor says, and take it back."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 
 from tensorkata_course.errors import UserError
@@ -48,7 +48,7 @@ class Ruling:
 
 def find_student(roster: Roster, text: str) -> Student:
     found = {text} & roster.students.keys() or roster.called(text) or roster.having("name", text)
-    found = found or roster.having("participant", moodle.participant(text))
+    found = found or roster.having("participant", moodle.participant(text)) or roster.having("lms_id", text)
     if len(found) > 1:
         labels = " or ".join(roster.students[known].label for known in sorted(found))
         raise UserError(f"{text!r} could be {labels}. Give the id.")
@@ -61,11 +61,12 @@ def matches(
     pairs: Sequence[str],
     ignored: Sequence[str],
     owners: Owners,
-    senders: Iterable[Sender] = (),
+    coming: Mapping[Sender, list[str]] | None = None,
     rows: Iterable[str] = (),
 ) -> list[Decision]:
-    """`senders` and `rows` are those that are about to be collected."""
-    senders = {*senders, *owners.senders}
+    """`coming`, each sender's files, and `rows` are about to be collected."""
+    files = {**owners.files_from, **(coming or {})}
+    senders = {*files, *owners.senders}
     rows = {*rows, *(line.key for lines in (owners.stray_lines, *owners.lines.values()) for line in lines)}
     wanted = [item.rpartition("=")[::2] for item in pairs]
     if not all(key and names for key, names in wanted):
@@ -81,7 +82,8 @@ def matches(
         students = [
             find_student(owners.roster, name.strip()) for name in ([names] if is_one else names.split(",")) if name
         ]
-        decisions += [Decision("match", key, students, lms=lms) for key, lms in keys.items()]
+        covered = sorted({file for sender in found for file in files.get(sender, ())})
+        decisions += [Decision("match", key, students, covered, lms) for key, lms in keys.items()]
     return decisions
 
 
@@ -110,7 +112,15 @@ def decide(classroom: Classroom, lesson: FolderLesson, ruling: Ruling) -> Summar
     entry = classroom.record.add(Entry("decision", lesson.name, str(ruling), decisions=decisions))
     summary = Summary(f"Recorded as entry {entry.number}; `teach undo {entry.number}` takes it back.")
     changes(summary, before, classroom.settle(lesson))
+    if ruling.student is not None:
+        summary.add("In their group, and not covered by this", *_teammates(before, ruling.student))
     return summary
+
+
+def _teammates(ledger: Ledger, text: str) -> list[str]:
+    owners, student = ledger.findings.owners, find_standing(ledger, text).student.id
+    team = owners.senders.get(owners.shared[student], []) if student in owners.shared else []
+    return [owners.roster.students[name].label for name in team if name != student]
 
 
 def find_standing(ledger: Ledger, text: str) -> Standing:

@@ -26,7 +26,7 @@ def fill_worksheet(summary: Summary, classroom: Classroom, columns: list[Column]
         (one for one in sheets if one.lesson == ledger.lesson.name), key=lambda one: recency(one, ledger.folder.zone)
     )
     tables = [read_table(classroom.record.path(sheet.file), sheet.encoding) for sheet in sheets]
-    marks, written = {}, {}
+    marks, written, locked = {}, {}, moodle.locked(tables[-1])
     for name, score in scores.items():
         standing = ledger.standings[name]
         lines = [line for line in standing.case.lines if line.row.student.participants]
@@ -35,6 +35,8 @@ def fill_worksheet(summary: Summary, classroom: Classroom, columns: list[Column]
             written[name] = score
         if not lines:
             summary.add("Not in the worksheet, so left out", standing.student.label)
+        elif any(line.key in locked for line in lines):
+            summary.add("Locked or overridden in Moodle, which will ignore these", standing.student.label)
         elif score > ledger.assignment.max_score:
             summary.add("Cut to the maximum, as Moodle takes no more", standing.student.label)
     write_table(path, moodle.filled_worksheet(tables, marks))

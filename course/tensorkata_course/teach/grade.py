@@ -17,8 +17,9 @@ from tensorkata_course.grading.notes import note_lines
 from tensorkata_course.language import ENGLISH, using_language
 from tensorkata_course.sources.folder import FolderLesson
 from tensorkata_course.teach.autograded import add_verdicts, escape_student_html
-from tensorkata_course.teach.classroom import Classroom
+from tensorkata_course.teach.classroom import GRADEBOOK, Classroom
 from tensorkata_course.teach.evidence.cases import Case, Findings
+from tensorkata_course.teach.evidence.record import Entry
 from tensorkata_course.teach.hand_marks import LooseMarks, outdated_marks
 from tensorkata_course.teach.handouts import is_handed_out
 from tensorkata_course.teach.pages import embed_pictures
@@ -204,6 +205,13 @@ class _Grading:
 
     def _commit(self) -> None:
         """The gradebook first, then the records that mark work as graded. If killed between them, it grades again."""
+        replaced = [
+            marks
+            for student, result in self.unsaved
+            if (old := self.recorded.get(student)) and old.file != result.work and (marks := old.marks(student))
+        ]
+        if replaced:  # the earlier file may count again
+            self.classroom.record.add(Entry("marks", self.lesson.name, GRADEBOOK, marks=replaced))
         with self.gradebook.transaction():
             for student, result in self.unsaved:
                 unanswered = {name for name, answer in result.answers.items() if not answer}

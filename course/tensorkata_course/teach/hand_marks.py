@@ -9,7 +9,7 @@ from tensorkata_course.teach.results import GradingRecord
 
 
 class LooseMarks:
-    """Those of files that were taken from their owners."""
+    """Those of files that were replaced, or taken from their owners."""
 
     def __init__(self, record: Record, lesson: str, findings: Findings) -> None:
         self._shared = findings.owners.shared

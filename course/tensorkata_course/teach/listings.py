@@ -62,7 +62,7 @@ def worksheet_listings(path: Path, table: Table, zone: tzinfo | None) -> list[Li
         Listing(
             row.place,
             student,
-            moodle.status(row["status"]) or manaba.status(row["status"]),
+            _status(row["status"], student),
             submitted=clock(row, row["submitted"]),
             due=clock(row, row["due"]),
             extension=clock(row, row["extension"] or moodle.extension(row["status"])),
@@ -70,6 +70,11 @@ def worksheet_listings(path: Path, table: Table, zone: tzinfo | None) -> list[Li
         )
         for row, student in _students(path, table)
     ]
+
+
+def _status(text: str, student: Student) -> Status:
+    is_moodles = student.participants and text.strip("- ")
+    return moodle.status(text) or manaba.status(text) or ("unknown" if is_moodles else "")
 
 
 def _students(path: Path, table: Table) -> list[tuple[Row, Student]]:

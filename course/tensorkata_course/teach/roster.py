@@ -88,6 +88,12 @@ def is_alike(name: str, other: str) -> bool:
     return bool(set(words_of(name)) & set(words_of(other))) or name_key(name) == name_key(other)
 
 
+def is_same_person(known: Student, row: Student) -> bool:
+    """Of two with one id: more than that agrees, or one name only adds words to the other."""
+    words, others = set(words_of(known.name)), set(words_of(row.name))
+    return known.shares(row, "name", *IDENTIFIERS) or words <= others or others <= words
+
+
 def name_key(name: str) -> str:
     return fold(name).replace("ё", "е")
 

@@ -42,6 +42,7 @@ HEADINGS = {
     "extension": "extension due date, 延長提出期限, срок продления",
     "grade": "grade, 評点, оценка",
     "maximum": "maximum grade, 最大評点, максимальная оценка",
+    "changeable": "grade can be changed, оценка может быть изменена",
     "comments": "feedback comments, フィードバックコメント, отзыв в виде комментария",
     "graded": "last modified (grade), 最終更新日時 (評定), последнее изменение (оценка)",
     "submitted": "last modified (submission), submitted, submitted at, timestamp, 最終更新日時 (提出), 提出日時, "

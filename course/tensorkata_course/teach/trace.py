@@ -1,11 +1,10 @@
 """Trace one grade back to its evidence."""
 
 from tensorkata_course.teach.evidence.attempts import Attempt
-from tensorkata_course.teach.evidence.doubts import describe, show_line, show_span
-from tensorkata_course.teach.evidence.times import DUSK
+from tensorkata_course.teach.evidence.doubts import describe, show_days, show_line, show_span
 from tensorkata_course.teach.review import doubt_lines, status
 from tensorkata_course.teach.standings import Ledger, Standing
-from tensorkata_course.teach.summary import Summary, counted, points_text
+from tensorkata_course.teach.summary import Summary, points_text
 
 
 def trace(ledger: Ledger, standing: Standing) -> Summary:
@@ -22,10 +21,7 @@ def trace(ledger: Ledger, standing: Standing) -> Summary:
         ]
     facts.append(("Deadline", show_span(case.deadline, zone) if case.deadline else "none"))
     if attempt and case.deadline:
-        most = "more" if attempt.time.latest == DUSK else case.days[-1]
-        facts.append(
-            ("Late", counted(case.days[0], "day") if len(case.days) == 1 else f"{case.days[0]} to {most} days")
-        )
+        facts.append(("Late", show_days(case.days, attempt.time)))
     summary = Summary(f"{ledger.lesson.name}, {standing.student.label}: {status(standing)}")
     summary.blocks.append([f"{name + ':':11} {value}" for name, value in facts])
     if standing.earned is not None:

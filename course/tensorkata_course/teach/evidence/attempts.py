@@ -9,12 +9,10 @@ from pathlib import PurePosixPath
 from tensorkata_course.teach.downloads import NOT_A_NOTEBOOK
 from tensorkata_course.teach.evidence.contents import Content, Contents
 from tensorkata_course.teach.evidence.owners import Sighting
-from tensorkata_course.teach.evidence.record import Decision, Entry
+from tensorkata_course.teach.evidence.record import SHORT_ID, Decision, Entry
 from tensorkata_course.teach.evidence.times import Span
 from tensorkata_course.teach.lms import blackboard
 from tensorkata_course.workspace.refresh import BACKUP_FOLDER
-
-SHORT_ID = 8
 
 
 class Attempt:
@@ -83,7 +81,11 @@ def choose(attempts: list[Attempt], decisions: list[tuple[Entry, Decision]]) -> 
     winner = standing[0]
     if kind not in ("work", "work in another lesson", "blank"):
         return Choice(winner, "none of their files can be graded")
-    rivals = [one for one in standing[1:] if not one.content.is_within(winner.content)]
+    rivals = [
+        one
+        for one in standing[1:]
+        if not one.content.is_within(winner.content) or _later(one, winner, trust_dates=True)
+    ]
     # What cannot be read may be the real work.
     hiding = ("unreadable", "no notebook") if kind == "blank" else ("unreadable",)
     unread = (one for one in attempts if one.content.kind in hiding and one.file not in replaced)
@@ -108,12 +110,12 @@ def _replaced(attempts: list[Attempt]) -> set[str]:
     return replaced
 
 
-def _later(one: Attempt, other: Attempt) -> str:
+def _later(one: Attempt, other: Attempt, *, trust_dates: bool = False) -> str:
     """Why `one` is known to have come after `other`. Empty if it is not."""
     pairs = [(ours, theirs) for ours in one.sightings for theirs in other.sightings]
     together = [(ours, theirs) for ours, theirs in pairs if ours.entry is theirs.entry]
     # Copying an old file gives it a new date. So a mere date does not put the lesser work last.
-    is_lesser = one.content.is_within(other.content) and not other.content.is_within(one.content)
+    is_lesser = not trust_dates and one.content.is_within(other.content) and not other.content.is_within(one.content)
     for ours, theirs in together or pairs:
         first, second = theirs.label, ours.label
         if first.time and second.time and first.time != second.time:

@@ -2,14 +2,14 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, field
-from datetime import datetime, tzinfo
+from datetime import UTC, datetime, tzinfo
 from functools import partial
 
-from tensorkata_course.teach.dates import find_zone
+from tensorkata_course.teach.dates import find_zone, to_utc
 from tensorkata_course.teach.evidence.attempts import Attempt, Choice, attempts_in, choose
 from tensorkata_course.teach.evidence.contents import Contents
-from tensorkata_course.teach.evidence.deadlines import Deadline, Deadlines, days_late
-from tensorkata_course.teach.evidence.enrolment import Enrolment
+from tensorkata_course.teach.evidence.deadlines import Deadline, Deadlines, days_late, recency
+from tensorkata_course.teach.evidence.enrolment import Enrolment, Renaming
 from tensorkata_course.teach.evidence.owners import Line, Owners, Stray, find_owners
 from tensorkata_course.teach.evidence.record import Decision, DecisionKind, Entry, Record
 from tensorkata_course.teach.evidence.times import Times
@@ -24,6 +24,8 @@ class Case:
     lines      all their rows in the lesson's worksheets; `lines_on_it` are about the attempt that counts
     days       each number of days late that the evidence allows
     strays     the senders who might be this student
+    withdrawn  a row by which their submission has since been removed, or made a draft again
+    renamed    how a roster changed their name after they handed in, if it may rather have meant someone else
     """
 
     student: Student
@@ -36,6 +38,8 @@ class Case:
     deadline: Deadline | None
     days: range = range(1)
     strays: list[Stray] = field(default_factory=list)
+    withdrawn: Line | None = None
+    renamed: Renaming | None = None
 
     @property
     def attempt(self) -> Attempt | None:
@@ -52,9 +56,11 @@ class Case:
 
     @property
     def score_by_hand(self) -> float | None:
-        """Points before any penalty, which take the place of the notebook's."""
+        """Points before any penalty, which take the place of the notebook's while the files stay the same."""
         said = [decision for _entry, decision in self.decisions if decision.kind in ("score", "reject")]
-        return float(said[-1].value) if said and said[-1] in self.said("score") else None
+        if not said or said[-1].kind != "score" or {*said[-1].files} != {one.file for one in self.attempts}:
+            return None
+        return float(said[-1].value)
 
     def said(self, kind: DecisionKind) -> list[Decision]:
         """The decisions of this kind that were made with all of today's files in view."""
@@ -91,6 +97,7 @@ def work_out(
     times = Times(owners, zone, find_zone(settings["zone"]) if "zone" in settings else None)
     worksheets = record.entries("worksheet", lesson=lesson)
     deadlines = Deadlines(due, zone, worksheets, settings.get("due from", "")) if due else None
+    ages = {entry.number: recency(entry, zone) for entry in worksheets}
 
     cases = {}
     for name, student in sorted(owners.roster.students.items()):
@@ -108,10 +115,29 @@ def work_out(
             lines_on_it=times.lines_on(name, choice.attempt.file) if choice.attempt else [],
             decisions=own,
             deadline=deadlines.of(lines, own) if deadlines else None,
+            withdrawn=_withdrawal(lines, ages, zone),
         )
+        renamed = enrolment.renamed.get(name)
+        if renamed and any(one.entry.number < renamed.entry.number for file in attempts for one in file.sightings):
+            case.renamed = renamed
         if due and case.deadline and case.attempt:
             case.days = days_late(case.attempt.time, case.deadline, due, zone)
     for stray in owners.strays:
         for name in stray.candidates:
             cases[name].strays.append(stray)
     return Findings(cases, owners, deadlines, list(unplaced.values()))
+
+
+def _withdrawal(lines: list[Line], ages: dict[int, tuple[datetime, str]], zone: tzinfo | None) -> Line | None:
+    sent = [line for line in lines if line.row.submitted and line.row.status not in ("nothing", "draft")]
+    if not sent:
+        return None
+    last = max(line.row.submitted for line in sent)
+    moment, newest = to_utc(datetime.fromisoformat(last), zone or UTC), max(ages[line.entry.number] for line in sent)
+    last_saved = max(moment.replace(tzinfo=UTC).isoformat(), *(line.entry.modified for line in sent))
+    for line in lines:
+        last_event, saved = age = ages[line.entry.number]
+        is_removed = line.row.status == "nothing" and (last_event >= moment or saved > last_saved)
+        if is_removed or (line.row.status == "draft" and line.row.submitted == last and age > newest):
+            return line
+    return None

@@ -11,7 +11,7 @@ from tensorkata_course.teach.evidence.deadlines import Deadline
 from tensorkata_course.teach.evidence.owners import Line, Stray
 from tensorkata_course.teach.evidence.times import DAWN, DUSK, Span
 from tensorkata_course.teach.roster import Roster
-from tensorkata_course.teach.summary import counted
+from tensorkata_course.teach.summary import counted, points_text
 
 UNKNOWN_TIME = "time"
 
@@ -57,8 +57,15 @@ def about_files(case: Case, roster: Roster) -> Iterator[Doubt]:
         yield Doubt(
             f"stray {stray.sender.key}", stray_reason(stray, roster), match_remedies(stray.sender.key, stray.candidates)
         )
+    if renamed := case.renamed:
+        reason = (
+            f"When this came in, {case.student.id} was {renamed.earlier}. If {renamed.entry.label} gave that id to "
+            f"someone else, take it back with `teach undo {renamed.entry.number}`, and give them an id of their own."
+        )
+        yield acceptable(case, f"renamed {case.student.name}", reason, "they are one person")
     if case.score_by_hand is not None:
         return
+    yield from _about_old_decisions(case)
     for entry, decision in case.decisions:
         is_removal = decision.kind == "removed" and case.attempt and case.attempt.file in decision.files
         if is_removal and case.attempt and all(one.entry.number < entry.number for one in case.attempt.sightings):
@@ -70,6 +77,24 @@ def about_files(case: Case, roster: Roster) -> Iterator[Doubt]:
         listed = "; ".join(f"{one.name} ({describe(one)})" for one in (case.attempt, *case.choice.rivals))
         yield Doubt("which file", f"Nothing shows which of these counts: {listed}.", tuple(remedies))
     yield from _about_worksheets(case)
+
+
+def _about_old_decisions(case: Case) -> Iterator[Doubt]:
+    """Those that may have been overtaken by what has come in since."""
+    for entry, decision in [pair for pair in case.decisions if pair[1].kind in ("score", "reject")][-1:]:
+        if decision.kind == "score" and case.attempt:
+            points = points_text(float(decision.value))
+            reason = f"Their files have changed since you gave {points} points by hand (entry {entry.number})."
+            yield acceptable(case, f"score {entry.number}", reason, f"grade {case.attempt.name} instead", by_hand(case))
+        elif case.rejected and not case.attempt:
+            known = {(line.row.status, line.row.submitted) for line in case.lines if line.entry.number < entry.number}
+            sent = (line for line in case.lines if line.row.status == "submitted")
+            for line in [line for line in sent if (line.row.status, line.row.submitted) not in known][-1:]:
+                reason = (
+                    f"By {line.source} they have submitted what you rejected. "
+                    f"To grade it, take that back with `teach undo {entry.number}`."
+                )
+                yield acceptable(case, f"rejected {line.row.submitted}", reason, "leave it rejected")
 
 
 def _about_worksheets(case: Case) -> Iterator[Doubt]:
@@ -104,8 +129,19 @@ def _about_worksheets(case: Case) -> Iterator[Doubt]:
     elif all(line.row.status == "nothing" for line in case.lines):
         reason = f"By {last[0].source} they handed in nothing, yet {case.attempt.name} is theirs."
         yield acceptable(case, "not listed", reason, "grade it all the same", _reject(case))
+    elif all(line.row.status == "unknown" for line in last):
+        reason = (
+            f"The status in {last[0].source} may tell of a draft or an extension in words that tensorkata does "
+            "not know. Download the worksheet in English, Japanese or Russian, or decide."
+        )
+        yield acceptable(case, "status", reason, "count it as submitted")
+    elif case.withdrawn:
+        reason = f"By {case.withdrawn.source}, {case.attempt.name} has been taken back."
+        yield acceptable(case, "withdrawn", reason, "grade it all the same", _reject(case))
     elif is_newer:
-        reason = f"By {last[0].source} they handed in again, and that file was not collected. Download it, or decide."
+        others = [f"{one.name} ({describe(one)})" for one in case.attempts if one is not case.attempt]
+        known = " or ".join([*others, "the same file"])
+        reason = f"By {last[0].source} they handed in again. Unless that was {known}, it has not been collected."
         yield acceptable(case, f"newer {last_time}", reason, f"grade {case.attempt.name}")
 
 
@@ -113,7 +149,7 @@ def about_lateness(case: Case, zone: tzinfo | None) -> Iterator[Doubt]:
     if len(case.days) == 1 or case.attempt is None or case.deadline is None:
         return
     student, time, deadline = case.student.id, case.attempt.time, case.deadline
-    extent = f"{case.days[0]} to {counted(case.days[-1], 'day')}" if time.latest < DUSK else "an unknown number of days"
+    extent = show_days(case.days, time)
     reason = f"It is {extent} late. Handed in {show_span(time, zone)}. Due {show_span(deadline, zone)}."
     remedies = [Remedy("count it as on time", (student, "--on-time"))]
     if deadline.is_disputed:
@@ -173,6 +209,12 @@ def show_span(span: Span | Deadline, zone: tzinfo | None) -> str:
         getattr(span, "late", None)
     ]
     return f"{when}, by {span.source}{verdict}"
+
+
+def show_days(days: range, time: Span) -> str:
+    if len(days) == 1:
+        return counted(days[0], "day")
+    return f"{days[0]} to {counted(days[-1], 'day')}" if time.latest < DUSK else "an unknown number of days"
 
 
 def show_line(line: Line) -> str:

@@ -2,8 +2,16 @@
 
 from dataclasses import dataclass, replace
 
-from tensorkata_course.teach.evidence.record import Record
-from tensorkata_course.teach.roster import Roster, Student
+from tensorkata_course.teach.evidence.record import Entry, Record
+from tensorkata_course.teach.roster import Roster, Student, is_same_person
+
+
+@dataclass(frozen=True)
+class Renaming:
+    """A roster that put another name to an id, with nothing to show that it is still the `earlier` person."""
+
+    entry: Entry
+    earlier: str
 
 
 @dataclass(frozen=True)
@@ -13,12 +21,17 @@ class Enrolment:
     roster: Roster
     has_roster: bool
     dropped: set[str]
+    renamed: dict[str, Renaming]
 
 
 def enrolment(record: Record, had_roster: bool) -> Enrolment:
-    roster, has_roster = Roster(), had_roster
+    roster, has_roster, renamed = Roster(), had_roster, {}
     for entry in record.entries("roster", "students"):
         if entry.kind == "roster":
+            for row in entry.rows:
+                for known in roster.having("id", row.student.id):
+                    if not is_same_person(roster.students[known], row.student):
+                        renamed[known] = Renaming(entry, roster.students[known].name)
             roster.merge([row.student for row in entry.rows])
             has_roster = True
             continue
@@ -34,7 +47,7 @@ def enrolment(record: Record, had_roster: bool) -> Enrolment:
         decision for entry in record.entries("decision") for decision in entry.decisions if decision.kind == "drop"
     )
     dropped = {known for drop in drops if len(found := roster.now(drop.students[0])) == 1 for known in found}
-    return Enrolment(roster, has_roster, dropped)
+    return Enrolment(roster, has_roster, dropped, renamed)
 
 
 def _listed_once(listed: list[Student]) -> list[Student]:

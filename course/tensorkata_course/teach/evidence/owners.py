@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import PurePosixPath
 
 from tensorkata_course.teach.evidence.enrolment import Enrolment
-from tensorkata_course.teach.evidence.record import Decision, Entry, Record, Upload
+from tensorkata_course.teach.evidence.record import SHORT_ID, Decision, Entry, Record, Upload
 from tensorkata_course.teach.listings import Listing
 from tensorkata_course.teach.lms import canvas, moodle
 from tensorkata_course.teach.lms.labels import Fit, Label, Sender
@@ -73,6 +73,7 @@ class Owners:
     lines: dict[str, list[Line]] = field(default_factory=lambda: defaultdict(list))
     shared: dict[str, Sender] = field(default_factory=dict)
     senders: dict[Sender, list[str]] = field(default_factory=dict)
+    files_from: dict[Sender, list[str]] = field(default_factory=dict)
     strays: list[Stray] = field(default_factory=list)
     stray_lines: list[Line] = field(default_factory=list)
 
@@ -85,12 +86,12 @@ class _Matcher:
     def __init__(self, record: Record, lesson: str, enrolment: Enrolment) -> None:
         self.roster, self.has_roster = Roster(enrolment.roster.students.values()), enrolment.has_roster
         self.owners = Owners(self.roster)
-        self.matches: dict[str, tuple[Entry, Decision]] = {
-            decision.value: (entry, decision)
-            for entry in record.entries("decision")
-            for decision in entry.decisions
-            if decision.kind == "match" and entry.lesson == lesson
-        }
+        self.history: dict[str, list[tuple[Entry, Decision]]] = defaultdict(list)
+        for entry in record.entries("decision", lesson=lesson):
+            for decision in (one for one in entry.decisions if one.kind == "match"):
+                self.history[decision.value].append((entry, decision))
+        self.matches = {key: said[-1] for key, said in self.history.items()}
+        self.suspects: dict[Sender, set[str]] = {}
         # A student has one number in all of Canvas.
         self.canvas_matches = {
             decision.value: (entry, decision)
@@ -157,7 +158,9 @@ class _Matcher:
         for entry in downloads:
             labels = read_labels([upload.name for upload in entry.uploads], lesson, self.roster)
             for upload, label in zip(entry.uploads, labels, strict=True):
-                senders[label.sender].append(Sighting(entry, upload, label))
+                sighting = Sighting(entry, upload, label)
+                senders[self._sender_of(sighting)].append(sighting)
+        self.owners.files_from = {sender: [one.file for one in seen] for sender, seen in senders.items()}
         in_order = sorted(senders, key=lambda sender: (not sender.lms, sender.name, len(sender.number), sender))
         undecided = [sender for sender in in_order if not self._match_for(sender)]
         fits = {sender: fit(sender, self.roster) for sender in undecided if sender.lms}
@@ -176,6 +179,10 @@ class _Matcher:
             found = fits.get(sender) or fit(sender, self.roster)
             if sender.lms and found.by == "name" and any(claims[known] > 1 for known in found.students):
                 found = Fit(found.students)
+            if found.by == "name" and any(self._has_another_number(known, sender) for known in found.students):
+                found = Fit(found.students)
+            if suspects := self.suspects.get(sender):
+                found = Fit(found.students | suspects)
             self._place_sender(sender, senders[sender], found)
         for sender in in_order:
             if match := self._match_for(sender):
@@ -184,6 +191,27 @@ class _Matcher:
                     self._place_sender(sender, senders[sender], Fit(set()))
                 else:
                     self._give(sender, senders[sender], students, f"you said so (entry {match[0].number})")
+
+    def _sender_of(self, sighting: Sighting) -> Sender:
+        """Anyone can call a file `homework`, so a match of a plain name covers the files that it had then.
+
+        Any other file of that name is a sender of its own.
+        """
+        sender = sighting.label.sender
+        said = [] if sender.lms else self.history.get(sender.key, [])
+        covering = [match for match in said if sighting.file in match[1].files]
+        if covering[-1:] == said[-1:]:
+            return sender
+        alone = replace(sender, number=sighting.upload.file[:SHORT_ID] or sighting.file)
+        if covering and (not sender.name or self._decided(covering[-1][1]) == self._decided(said[-1][1])):
+            self.matches.setdefault(alone.key, covering[-1])
+        else:
+            self.suspects[alone] = {known for _entry, decision in said for known in self._decided(decision) or ()}
+        return alone
+
+    def _has_another_number(self, student: str, sender: Sender) -> bool:
+        numbers = {number for line in self.owners.lines.get(student, ()) for number in line.row.student.participants}
+        return sender.lms == "Moodle" and bool(numbers) and sender.number not in numbers
 
     def _place_sender(self, sender: Sender, sightings: list[Sighting], found: Fit) -> None:
         stray = Stray(sender, sightings, sorted(found.students))

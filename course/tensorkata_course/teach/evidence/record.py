@@ -31,7 +31,7 @@ DecisionKind = Literal[
     "drop",
 ]
 ENTRY_NAME = re.compile(r"(?P<number>\d+)-(?P<kind>[a-z]+)(?:-(?P<lesson>.+))?\.json")
-FILE_ID_LENGTH = 20
+FILE_ID_LENGTH, SHORT_ID = 20, 8
 
 
 @dataclass(frozen=True)
@@ -80,7 +80,7 @@ class Decision:
 
 @dataclass(frozen=True)
 class Marks:
-    """Scores and comments given by hand to a file that has since changed owner. They go with the file."""
+    """Scores and comments given by hand to a file that was then replaced or changed owner. They go with it."""
 
     file: str
     student: str

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal
 
-Status = Literal["", "submitted", "draft", "nothing"]
+Status = Literal["", "submitted", "draft", "nothing", "unknown"]
 # A row of a table that we write.
 Cells = list[str | float | None]
 

@@ -18,7 +18,7 @@ from tensorkata_course.teach.tables import Table, read_number
 NAME = re.compile(r"(?P<name>.*?)(?:_(?P<number>\d+))?_assignsubmission_[a-z]+_?(?P<title>.*)")
 HIDDEN_USER = "participant|участник|参加者|受講者"
 STATUSES: dict[Status, tuple[str, ...]] = {
-    "submitted": ("submitted", "評定のために提出済み", "ответы для оценки", "отправлено для оценивания"),
+    "submitted": ("submitted", "評定のために提出済み", "提出済み", "ответы для оценки", "отправлено"),
     "draft": ("draft", "reopened", "下書き", "再オープン", "черновик", "возобновлено"),
     "nothing": ("no submission", "提出なし", "нет ответа", "ответ не представлен"),
 }
@@ -121,6 +121,11 @@ def filled_worksheet(tables: Sequence[Table], marks: Mapping[str, Mark]) -> list
             cells[at] = f"{own} {OUR_COMMENT} {html.escape(marks[number].comment, quote=False)}".strip()
         filled.append(cells)
     return filled
+
+
+def locked(worksheet: Table) -> set[str]:
+    """The participants whose grade is locked or overridden in the gradebook. An upload passes over them."""
+    return {participant(row["id"]) for row in worksheet.rows if row["changeable"].lower() in ("no", "нет")}
 
 
 def user_columns(students: Sequence[Student]) -> dict[str, str]:
