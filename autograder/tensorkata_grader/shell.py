@@ -37,18 +37,25 @@ class _Transformer(TransformerManager):
 
 
 class _DisplayHook(DisplayHook):
-    shell: "Shell"
+    shell: "ZMQInteractiveShell"
 
     def compute_format_data(self, result: Any) -> Any:
         """A student's own `__repr__` may have an effect. What our cells show is only slow to format."""
         return ({}, {}) if self.shell.is_in_given_cell else super().compute_format_data(result)
 
 
-class Shell(InteractiveShell):
-    """A kernel that nobody watches. It keeps its files in `folder`, and starts no program."""
+class ZMQInteractiveShell(InteractiveShell):
+    """A kernel that nobody watches. It keeps its files in `folder`, and starts no program.
+
+    Code tells that it is in a notebook by this name, or by `IPKernelApp` among the settings.
+    """
 
     def __init__(self, folder: str) -> None:
-        settings = {"HistoryManager": {"enabled": False}, "DisplayFormatter": {"active_types": ["text/plain"]}}
+        settings = {
+            "HistoryManager": {"enabled": False},
+            "DisplayFormatter": {"active_types": ["text/plain"]},
+            "IPKernelApp": {},
+        }
         profile = ProfileDir(location=str(Path(folder, ".ipython")))
         super().__init__(
             ipython_dir=folder,

@@ -13,13 +13,17 @@ from tensorkata_course.sources.repeatability import repeatability_faults
 VARYING = {
     "from_random": "random.randrange(10**9)",
     "from_numpy": "int(np.random.randint(10**9))",
+    "rarely_from_numpy": "int(np.random.rand() < 1e-9)",
     "from_a_new_generator": "int(np.random.default_rng().integers(10**9))",
     "from_a_shared_generator": "SHARED.randrange(10**9)",
     "from_the_day": "int(time.time() // 86400)",
     "from_the_date": "datetime.date.today().day",
     "from_a_set": "int(''.join(set('123456789')))",
 }
-STEADY = {"from_the_seed": "int(np.random.default_rng(given.randrange(99)).integers(10**9))"}
+STEADY = {
+    "from_the_seed": "int(np.random.default_rng(given.randrange(99)).integers(10**9))",
+    "from_numpy_seeded": "np.random.seed(given.randrange(99)) or int(np.random.randint(10**9))",
+}
 HEAD = "import datetime, random, time\nimport numpy as np\nSHARED = random.Random(0)\n"
 DRAW = "random.randint(2, 5)"
 

@@ -162,9 +162,12 @@ def test_the_list_of_parts_is_in_the_learners_language(save, language, word):
         assert word in assemble()._repr_html_()
 
 
-def test_grading_the_capstone_runs_neither_the_assembly_nor_the_training(grade_all, monkeypatch):
+def test_a_graded_capstone_has_a_library_but_neither_the_networks_parts_nor_its_training(grade_all, monkeypatch):
     monkeypatch.setenv(SPAWN_VARIABLE, "1")  # where nothing else would keep them from running
     lesson = lesson_with("rnn_step")
-    probing = add(solved_notebook(lesson), "assert not {'library', 'network'} & set(dir())", after="your-training")
-    result = grade_all({"solved": probing}, lesson)["solved"]
-    assert (not_passed(result), result.notes) == ({}, ())
+    trying = f"print(library, table, library.tensor([1.0]).sum())\n{lesson.cell('descend').solved}"
+    probing = add(solved_notebook(lesson, descend=trying), "assert 'network' not in dir()", after="your-training")
+    borrowing = solved_notebook(lesson, descend="descend = library.functions['descend']")
+    results = grade_all({"solved": probing, "borrowing": borrowing}, lesson)
+    assert (not_passed(results["solved"]), results["solved"].notes) == ({}, ())
+    assert not_passed(results["borrowing"]) == {"descend": "failed"}

@@ -209,7 +209,7 @@ def test_doubtful_cases_are_put_before_a_person(graded):
     assert graded["deleted outright"].attention == [f"no cell defines: {NAME}"]
     assert graded["a missing module"].attention == ["an answer imports what is not installed here: no_such_module"]
     assert graded["wrong, beside a missing module"].attention == []
-    assert "a file that is not in the notebook" in graded["in a script that is not there"].attention[0]
+    assert "a file or a program" in graded["in a script that is not there"].attention[0]
     assert "holds a different one" in graded["the last of several is wrong"].attention[0]
 
 

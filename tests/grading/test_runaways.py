@@ -69,6 +69,11 @@ def test_a_runaway_costs_its_exercise_alone(graded, name):
     assert (actual.stopped or actual.error) == RUNAWAYS[name][1]
 
 
+def test_only_an_answer_that_was_never_tried_asks_for_a_look(graded):
+    assert [name for name in RUNAWAYS if graded[name].attention] == ["hangs above its def"]
+    assert "before the answer could be tried" in graded["hangs above its def"].attention[0]
+
+
 @pytest.mark.parametrize("name", SCRATCH)
 def test_a_deadly_statement_beside_what_an_answer_needs_is_skipped(graded, name):
     assert not_passed(graded[name]) == {}

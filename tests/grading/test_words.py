@@ -36,6 +36,7 @@ IN_CODE = {
     "displayed": 'from IPython.display import Markdown\ndisplay(Markdown("{}"))',
     "a comment": "# {}",
     "a comment on a demonstration": "# {}\nx.t().view(6)",
+    "a docstring": 'def my_answer():\n    """{}"""',
     "bare": "{}",
     "a magic": "%%markdown\n{}",
 }
@@ -47,6 +48,10 @@ ANSWERED = {
 } | {
     "prose at the end": (prose(WORDS), WORDS),
     "prose at the end, stripped": (strip(prose(WORDS)), WORDS),
+    "in a fence at the end": (prose(f"```\n{WORDS}\n```"), WORDS),
+    "a long heading at the end": (prose(f"# {JAPANESE}{JAPANESE}"), JAPANESE),
+    "see below": (add(solved(**{QUESTION: "See below"}), f"print('{WORDS}')"), WORDS),
+    "see the next cell": (add(solved(**{QUESTION: "Answer:"}), f"print('{WORDS}')", after=QUESTION), WORDS),
     "prose at the top": (prose(WORDS, before="opening"), WORDS),
     "prose above the task": (prose("Its strides do not allow it", before=f"{QUESTION}-task"), "strides"),
     "two words at the end": (prose("Not contiguous."), "Not contiguous."),
@@ -73,7 +78,7 @@ ORDINARY = {
         "print('strides of the transposed tensor:', x.t().stride())",
         "print(f'shape {x.shape} and strides {x.stride()}')",
         "assert is_contiguous((2,), (1,)), 'a plain row of two has to be contiguous in any case'",
-        f"def helper():\n    '''{WORDS}'''",
+        f"def helper(x):\n    '''{WORDS}'''\n    return x",
         f"hint('{QUESTION}')",
         f"solution('{QUESTION}')",
         "!pip install some packages that I like",

@@ -58,9 +58,9 @@ class _Here:
             if isinstance(work, Program):
                 Namespace(self._prelude, work, self).run()
             else:
-                from tensorkata_grader.shell import Shell
+                from tensorkata_grader.shell import ZMQInteractiveShell
 
-                shell = Shell(folder)
+                shell = ZMQInteractiveShell(folder)
                 atexit.unregister(shell.atexit_operations)  # it would empty the answer's globals
                 shell.run_all(work, self)
         return self._results

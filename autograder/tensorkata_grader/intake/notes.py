@@ -24,6 +24,7 @@ NoteKind = Literal[
     "missing_module",
     "missing_file",
     "blocked",
+    "not_tried",
     "wall_clock",
 ]
 

@@ -10,6 +10,7 @@ from tensorkata_grader.intake.submission import Submission
 
 # An answer that raises one of these may work on the student's own computer.
 BLOCKED = {"ImportError", "ModuleNotFoundError", "PermissionError"}
+LACKS_FILE = {"FileNotFoundError", "AccessDenied"}  # the second is psutil's, for /proc
 RUNS_SCRIPT = re.compile(r"%run |\bexec\(open\(")
 
 
@@ -52,9 +53,12 @@ def _on_failure(answers: Answers, choice: Choice, scores: Scores) -> Iterator[No
     yield from (Note("missing_module", module) for module in result.missing)
     reads_command = any("attr='getoutput'" in line.statement.shape for line in answers.needs)
     lacks_script = "NameError" in result.errors and any(RUNS_SCRIPT.search(cell.source) for cell in scores.raised)
-    if lacks_script or "FileNotFoundError" in result.errors:
+    if reads_command or lacks_script or LACKS_FILE.intersection(result.errors):
         yield Note("missing_file", answers.name)
-    elif not result.missing and (reads_command or BLOCKED.intersection(result.errors)):
+    elif not result.missing and BLOCKED.intersection(result.errors):
         yield Note("blocked", answers.name)
+    stop = choice.verdict.actual.stopped if choice.verdict.actual else None
+    if stop in ("endless", "memory") and not result.answered and answers.likeliest.is_real:
+        yield Note("not_tried", answers.name)
     if choice.timed_out:
         yield Note("wall_clock", answers.name)

@@ -34,8 +34,9 @@ def written_answers(
     """By question: the text, or None if there is none, and the cells that it came from."""
     found = {question: _beside(cells, blueprint, question) for question in blueprint.questions}
     taken = {cell for texts in found.values() for cell in texts}
-    found = {question: texts or _elsewhere(cells, blueprint, question, taken) for question, texts in found.items()}
     for question, texts in found.items():
+        if _may_point_elsewhere(texts):
+            _extend(texts, _elsewhere(cells, blueprint, question, taken))
         homes = (question, None) if Note("stripped") in notes else (question,)
         if len(texts) > 1 or any(cell.cell_type != "markdown" or cell.role not in homes for cell in texts):
             notes.append(Note("words_elsewhere", question, [*texts][-1].number))
@@ -65,10 +66,21 @@ def _beside(cells: Sequence[Cell], blueprint: Blueprint, question: str) -> Found
     # From the likeliest place to the least: prose below the task, words in a code cell, the task's own cell.
     prose = [cell for cell in near if cell.role == question or (cell.role is None and cell.cell_type != "code")]
     code = [cell for cell in near if cell.role is None and cell.cell_type == "code"]
+    texts: Found = {}
     for group in (prose, code, [cell for cell in near if cell.role == task]):
-        if texts := {cell: text for cell in group if not cell.untouched and (text := new_text(cell))}:
-            return texts
-    return {}
+        if _may_point_elsewhere(texts):
+            _extend(texts, {cell: text for cell in group if not cell.untouched and (text := new_text(cell))})
+    return texts
+
+
+def _may_point_elsewhere(texts: Found) -> bool:
+    """As "See below" does."""
+    return sum(map(_words, texts.values())) < SENTENCE_WORDS
+
+
+def _extend(texts: Found, more: Found) -> None:
+    """Code stays in a rebuilt notebook, whose answer has its words already."""
+    texts |= {cell: text for cell, text in more.items() if not any(text in known for known in texts.values())}
 
 
 def _own_lines(cell: Cell, blueprint: Blueprint) -> str:
@@ -95,7 +107,8 @@ def _stray_words(cell: Cell, blueprint: Blueprint, question: str, fewest: int) -
     if cell.role in blueprint.exercises and (question not in text or cell.parsed.error):
         return ""  # comments there are about the code
     if cell.cell_type != "code" and not (cell.parsed.statements and cell.code == cell.source):
-        prose = HEADING.sub("", FENCED.sub("", text))
+        prose = FENCED.sub(lambda block: block[1] if parse_python(block[1]).error else "", text)
+        prose = HEADING.sub(lambda line: line[0] if _words(line[0]) >= PASSAGE_WORDS else "", prose)
         return text if _is_enough(prose, fewest) or (question in text and _words(prose)) else ""
     if _is_prose(cell):
         return text if SENTENCE.search(text) and _is_enough(text, fewest) else ""
@@ -132,10 +145,19 @@ def _is_own(node: ast.stmt, cell: Cell, own_text: str) -> bool:
 
 
 def _only_shows_text(node: ast.stmt, bound: set[str]) -> bool:
+    if isinstance(node, ast.FunctionDef):
+        return _is_only_text(node)
     if not isinstance(node, LOOSE_STATEMENTS):
         return isinstance(node, ast.Import | ast.ImportFrom)
     names = {inner.id for inner in ast.walk(node) if isinstance(inner, ast.Name)}
     return names <= SHOWS_TEXT | bound and (isinstance(node, ast.Expr) or any(_strings(node)))
+
+
+def _is_only_text(function: ast.FunctionDef) -> bool:
+    """Whether it takes nothing, and does no more than hold, return or print a string."""
+    names = {node.id for node in ast.walk(function) if isinstance(node, ast.Name)}
+    is_plain = all(isinstance(node, ast.Expr | ast.Return | ast.Pass) for node in function.body)
+    return is_plain and not function.args.args and names <= SHOWS_TEXT
 
 
 def _is_enough(text: str, fewest: int) -> bool:
@@ -145,10 +167,12 @@ def _is_enough(text: str, fewest: int) -> bool:
 
 
 def _strings(node: ast.AST) -> Iterator[str]:
-    """In the order of the source. Keys, arguments of magics, and those in functions and assertions are left out."""
+    """In the order of the source. Keys, arguments of magics, and those in working code and assertions are left out."""
     if isinstance(node, ast.Constant) and isinstance(node.value, str):
         yield node.value.strip()
-    elif isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef | ast.Assert):
+    elif isinstance(node, ast.FunctionDef):
+        yield from (text for line in node.body if _is_only_text(node) for text in _strings(line))
+    elif isinstance(node, ast.AsyncFunctionDef | ast.ClassDef | ast.Assert):
         return
     elif not (isinstance(node, ast.Call) and ast.unparse(node.func).startswith("get_ipython()")):
         for child in node.values if isinstance(node, ast.Dict) else ast.iter_child_nodes(node):

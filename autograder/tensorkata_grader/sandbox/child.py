@@ -11,6 +11,7 @@
 import math
 import os
 import random
+import shutil
 import sys
 import tempfile
 from collections.abc import Callable
@@ -26,7 +27,7 @@ from tensorkata_grader.namespace import Namespace, run_prelude
 from tensorkata_grader.outcome import Outcome, Report
 from tensorkata_grader.program import Check, Ending, Program, Result, RunAll, Step, failure_of
 from tensorkata_grader.sandbox.job import Setting
-from tensorkata_grader.shell import Shell
+from tensorkata_grader.shell import ZMQInteractiveShell
 from tensorkata_grader.trial import Trial, examine
 
 HEARTBEAT_SECONDS = 0.05
@@ -38,7 +39,7 @@ class Examiner:
     def __init__(self, setting: Setting) -> None:
         self.prelude = run_prelude(setting.prelude)
         self.trials = {name: wire.loads(text, Trial) for name, text in setting.trials.items()}
-        self._shell = Shell(str(Path.cwd()))
+        self._shell = ZMQInteractiveShell(str(Path.cwd()))
 
     def warm_up(self) -> None:
         """Fill the caches once, rather than in every forked child."""
@@ -61,6 +62,8 @@ class Examiner:
         sys.dont_write_bytecode = True  # or a module that is rewritten within a second may be reloaded stale
         tempfile.tempdir = scratch
         os.environ.update(dict.fromkeys(("HOME", "USERPROFILE", "TMPDIR"), scratch))
+        # The sandbox lets no file's attributes change, which would make `shutil.copy` raise.
+        shutil.copymode = shutil.copystat = lambda *args, **kwargs: None
         random.seed(0)
         numpy_random.seed(0)
         self._send(f"+{self._pid}")

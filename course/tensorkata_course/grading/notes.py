@@ -5,7 +5,15 @@ from collections.abc import Iterable
 from tensorkata_course.language import _
 from tensorkata_grader.intake import Note, NoteKind
 
-NEEDS_A_LOOK: set[NoteKind] = {"no_answer", "other_answers", "missing_module", "missing_file", "blocked", "wall_clock"}
+NEEDS_A_LOOK: set[NoteKind] = {
+    "no_answer",
+    "other_answers",
+    "missing_module",
+    "missing_file",
+    "blocked",
+    "not_tried",
+    "wall_clock",
+}
 MAX_NAMES = 4
 
 
@@ -30,8 +38,9 @@ def note_lines(notes: Iterable[Note]) -> list[str]:
         "no_answer": _("no cell defines: {names}"),
         "other_answers": _("the answer that counts fails, and the notebook holds a different one: {names}"),
         "missing_module": _("an answer imports what is not installed here: {names}"),
-        "missing_file": _("an answer needs a file that is not in the notebook: {names}"),
-        "blocked": _("an answer needs a module, a program or a right that it does not have here: {names}"),
+        "missing_file": _("an answer needs a file or a program that it does not have here: {names}"),
+        "blocked": _("an answer needs a module or a right that it does not have here: {names}"),
+        "not_tried": _("its cell ran out of time or memory before the answer could be tried: {names}"),
         "wall_clock": _("stopped by the clock and not by CPU time, so check again if the machine was busy: {names}"),
     }
     subjects: dict[NoteKind, dict[str, None]] = {}

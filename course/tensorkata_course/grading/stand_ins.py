@@ -5,7 +5,7 @@ from collections.abc import Callable
 from contextlib import ExitStack
 from functools import cached_property, partial, wraps
 from importlib import import_module
-from typing import Any
+from typing import Any, NoReturn
 
 from tensorkata_course.checking.api import CheckFailed
 
@@ -22,7 +22,7 @@ def stand_in() -> ExitStack:
         (course, silent | explain),
         (learner, silent),
         (explore, explorers | explain),
-        (capstone, {"assemble": _assemble}),
+        (capstone, {"assemble": _Library, "train": _refuse}),
     ):
         undo.callback(vars(module).update, {name: getattr(module, name) for name in functions})
         vars(module).update(functions)
@@ -39,9 +39,22 @@ def _nothing(*args: Any, **kwargs: Any) -> None:
     pass
 
 
-def _assemble(*args: Any, **kwargs: Any) -> None:
-    """This also keeps the training from running on every submission."""
-    raise PermissionError("the other lessons' notebooks are not available here")
+def _refuse(*args: Any, **kwargs: Any) -> NoReturn:
+    raise PermissionError("the capstone's network is not assembled or trained while a notebook is graded")
+
+
+class _Library:
+    """Makes tensors of borrowed parts, as in an empty folder. The network's parts would give answers away."""
+
+    def __init__(self, **parts: Any) -> None:
+        self.yours: list[str] = []
+        self.calls: dict[str, int] = {}
+        self.tensor = import_module("tensorkata_course.capstone").tensor
+
+    def replace(self, **parts: Any) -> "_Library":
+        return self
+
+    functions = parts = card = property(_refuse)
 
 
 def _check(exercise: str, answer: Any) -> None:

@@ -3,12 +3,16 @@
 import hashlib
 import json
 import os
+import pickle
+import random
 import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
+
+import numpy as np
 
 from tensorkata_course.errors import UserError
 from tensorkata_course.sources.faults import Fault
@@ -21,6 +25,7 @@ from tensorkata_grader import Key, show, show_call
 TIME_ZONES = ("EAST-14", "WEST+12")
 CLOCK_SHIFT_SECONDS = 40_000_000
 PROOF_RUNS, GRADING_RUNS = 4, 2
+DRAWS = " draws"
 
 Digests = dict[str, list[str]]
 
@@ -30,7 +35,9 @@ _accepted: set[object] = set()
 
 def repeatability_faults(lesson: FolderLesson) -> list[Fault]:
     runs = _runs(lesson, "proof", PROOF_RUNS, exactly=True)
-    return [_fault(lesson, name) for name in lesson.exercise_ids if any(run[name] != runs[0][name] for run in runs)]
+    varying = [name for name in lesson.exercise_ids if any(run[name] != runs[0][name] for run in runs)]
+    drawing = [name for name in lesson.exercise_ids if runs[1][name + DRAWS] != runs[2][name + DRAWS]]
+    return [_fault(lesson, name) for name in lesson.exercise_ids if name in varying or name in drawing]
 
 
 def require_repeatable(lesson: Lesson, seed: str | None) -> None:
@@ -90,7 +97,17 @@ def _print_digests(folder: str, seed: str | None, exactly: bool, number: int) ->
     # A generator that the exercises share is in another state once the handout's keys have been made.
     for name in lesson.exercise_ids if number % 2 else ():
         lesson.key(name, None if seed else "other")
-    print(f"\n{json.dumps({name: _digests(lesson.key(name, seed), exactly) for name in lesson.exercise_ids})}")
+    digests = {}
+    for name in lesson.exercise_ids:
+        before = _shared_generators()
+        digests[name] = _digests(lesson.key(name, seed), exactly)
+        # A draw shows here even if its result rarely varies. Once seeded, they end alike in every process.
+        digests[name + DRAWS] = [state for state in _shared_generators() if state not in before]
+    print(f"\n{json.dumps(digests)}")
+
+
+def _shared_generators() -> list[str]:
+    return [hashlib.sha256(pickle.dumps(state)).hexdigest() for state in (random.getstate(), np.random.get_state())]
 
 
 if __name__ == "__main__":

@@ -34,7 +34,7 @@ from tensorkata_grader.intake import checksum
 SECONDS_PER_COMMIT = 1
 NOT_GRADED, NEEDS_A_LOOK, REPAIRED = "Not graded", "Needs a look", "Repaired"
 # A failure with one of these notes may be this computer's.
-DOUBTFUL = ("missing_module", "missing_file", "wall_clock")
+DOUBTFUL = ("missing_module", "missing_file", "not_tried", "wall_clock")
 
 
 def grade_class(
