@@ -101,7 +101,7 @@ def test_a_match_covers_the_files_that_had_that_name_then(course, collect):
     assert course.scores() == {"ada": 15, "ben": 11}
     collect({"03_view.ipynb": (THIRTEEN, january(12))})
     assert (course.scores(), course.held()) == ({}, {"ada", "ben"})
-    course.settle("--match")
+    course.teach("decide", LESSON, "--match", "03_view.ipynb=ada")
     assert course.scores() == {"ada": 13, "ben": 11}
 
 

@@ -73,7 +73,10 @@ def matches(
         raise UserError("--match takes SENDER=STUDENT, as `teach review` shows it.")
     decisions = []
     for key, names in [*wanted, *((key, "") for key in ignored)]:
-        found = {one for one in senders if one.key == key} or {one for one in senders if one.name == key}
+        # Of several files with one plain name, this is about the one in question.
+        found = {one for one in coming or () if one.key == key}
+        found = found or {one.sender for one in owners.strays if one.sightings[0].label.sender.key == key}
+        found = found or {one for one in senders if one.key == key} or {one for one in senders if one.name == key}
         keys = {one.key: one.lms for one in sorted(found)} or ({key: ""} if key in rows else {})
         if len(keys) != 1:
             cause = f"several senders are called {key!r}: {', '.join(keys)}" if keys else f"nothing is from {key!r}"

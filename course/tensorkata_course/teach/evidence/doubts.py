@@ -174,7 +174,9 @@ def _typed(moment: datetime, zone: tzinfo | None) -> str:
 
 
 def stray_reason(stray: Stray, roster: Roster) -> str:
-    name, labels = stray.sightings[0].upload.name, [roster.students[known].label for known in stray.candidates]
+    first, labels = stray.sightings[0], [roster.students[known].label for known in stray.candidates]
+    has_namesake = stray.sender != first.label.sender
+    name = f"{first.upload.name}, from {first.entry.label}," if has_namesake else first.upload.name
     if not stray.sender.name:
         return f"{name} does not say whose it is."
     return (
