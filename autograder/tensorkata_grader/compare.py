@@ -8,7 +8,7 @@ import numpy as np
 
 from tensorkata_grader.plain import Opaque
 
-Difference = Literal["value", "shape", "float", "type"]
+Difference = Literal["value", "shape", "nesting", "float", "type"]
 
 # Loose enough for float32 and for another order of additions.
 RELATIVE_TOLERANCE = 1e-5
@@ -36,7 +36,7 @@ def difference(expected: Any, actual: Any) -> Difference | None:
         return difference(expected, actual.tolist())
     if kind in (tuple, list):
         if other not in (tuple, list):
-            return "type"
+            return "nesting" if other in (int, float) else "type"
         return _worst(map(difference, expected, actual)) if len(expected) == len(actual) else "value"
     if isinstance(expected, dict):
         if not isinstance(actual, dict):
@@ -48,6 +48,8 @@ def difference(expected: Any, actual: Any) -> Difference | None:
         return None if _close(expected, actual) else "value"
     if kind is int and other is float:
         return "float" if expected == actual else "value"
+    if kind in (int, float) and other in (tuple, list):
+        return "nesting"
     if kind is not other or kind is Opaque:
         return "type"
     return None if expected == actual else "value"

@@ -27,6 +27,10 @@ def call(*args: Any, **kwargs: Any) -> Case:
     return Case(args, kwargs)
 
 
+class Broken(Exception):
+    """Raised by a judge, with a sentence for the learner on the part of the contract that a result breaks."""
+
+
 @dataclass(frozen=True)
 class Mistake:
     """A wrong solution whose results vary between those who make the mistake.
@@ -50,6 +54,7 @@ class Exercise:
     forbidden  "package", "package.function", "package.*.attribute", "loops" or "recursion".
     probe      names `(answer, *args, **kwargs) -> plain data` in `probes.py`, to observe more than the returned value.
     judge      names `(expected, actual, *args, **kwargs) -> bool` in `probes.py`, where several answers are right.
+               It may raise `Broken` to say why it rejects one.
     picture    names `(expected, actual, *args, **kwargs) -> picture` in `probes.py`, to draw the case that fails.
     max_steps  lines of the learner's code that one call may run, where the contract names a cost.
     mutates    whether the contract allows an answer to change its arguments.

@@ -36,7 +36,7 @@ class _MistakeOutcomes(Mapping[str, Outcomes]):
 
     def __getitem__(self, name: str) -> Outcomes:
         if name not in self._known:
-            self._known[name] = examine(self._trial, self._mistakes[name].solution).outcomes
+            self._known[name] = examine(self._trial, self._mistakes[name].solution, with_operands=False).outcomes
         return self._known[name]
 
     def __iter__(self) -> Iterator[str]:

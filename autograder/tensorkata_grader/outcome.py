@@ -21,6 +21,7 @@ class Outcome:
     line      the learner's line at fault, and `line_number` its number in its cell
     changed   what became of an argument that the call changed: (position or keyword, snapshot)
     printed   the start of what it printed
+    operands  of the operation that raised: (source, description)
     """
 
     value: Any = None
@@ -32,6 +33,7 @@ class Outcome:
     line_number: int = 0
     changed: tuple[int | str, Any] | None = None
     printed: str = ""
+    operands: tuple[tuple[str, str], ...] = ()
 
 
 @dataclass(frozen=True)

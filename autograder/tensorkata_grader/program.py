@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, Protocol
 
 from tensorkata_grader import wire
+from tensorkata_grader.inquiry import Inquiry
 from tensorkata_grader.key import Key
 from tensorkata_grader.outcome import Outcome, Report
 from tensorkata_grader.verdict import Verdict, decide
@@ -60,6 +61,7 @@ class Program:
     required: tuple[Step, ...]
     goals: tuple[Goal, ...]
     called: tuple[str, ...]
+    inquiries: dict[Check, Inquiry] = field(default_factory=dict)
 
 
 @wire.record
@@ -71,6 +73,7 @@ class RunAll:
     restored  those of them that the file lacks, and that IPython's history must not count
     failing   the calls of `check` that raise. Only the grader can know, so it learns them from an earlier run.
     skipped   the cells and checks that had to be stopped in such a run
+    inquiries the checks whose result is to be a `Reply`
     """
 
     cells: tuple[str, ...]
@@ -78,6 +81,7 @@ class RunAll:
     restored: tuple[int, ...]
     failing: tuple[Check, ...] = ()
     skipped: dict[Step | Check, Ending] = field(default_factory=dict)
+    inquiries: dict[Check, Inquiry] = field(default_factory=dict)
 
 
 Work = Program | RunAll

@@ -1,6 +1,7 @@
 """Recognise code that is still as it was handed out, whatever its comments, docstring and spacing."""
 
 import dis
+import inspect
 from functools import cache
 from types import CodeType, FunctionType
 from typing import Any
@@ -23,6 +24,11 @@ def is_untouched(answer: Any, name: str, stub: str) -> bool:
     code = answer.__code__
     handed_out = _function_code(stub, name)
     return handed_out is not None and code.co_names == handed_out.co_names and _outline(code) == _outline(handed_out)
+
+
+def has_same_code(first: Any, second: Any) -> bool:
+    codes = [getattr(inspect.unwrap(function), "__code__", None) for function in (first, second)]
+    return codes[0] is not None and codes[1] is not None and _outline(codes[0]) == _outline(codes[1])
 
 
 @cache

@@ -4,24 +4,24 @@ import builtins
 import io
 import linecache
 import sys
-import traceback
 import warnings
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, redirect_stderr, redirect_stdout
+from contextlib import contextmanager, redirect_stderr, redirect_stdout, suppress
 from dataclasses import dataclass, replace
 from functools import cache
-from types import CodeType
+from types import CodeType, TracebackType
 from typing import Any
 
 import numpy as np
 
 from tensorkata_grader.compare import identical
 from tensorkata_grader.exercise import Case
+from tensorkata_grader.operands import operands_at
 from tensorkata_grader.outcome import Outcome, Report
 from tensorkata_grader.plain import Code, is_too_large, snapshot
 from tensorkata_grader.rules import SUPPORT_MODULE, Rules, owner_of, package_of
 from tensorkata_grader.stubs import is_blank_function, is_untouched
-from tensorkata_grader.watch import ENDLESS_WALL_SECONDS, Stopped, Watch, call_answer
+from tensorkata_grader.watch import ENDLESS_WALL_SECONDS, Stopped, Watch, call_answer, run_watched
 
 MAX_TEXT = 600
 
@@ -102,7 +102,7 @@ def no_input(prompt: object = "") -> str:
 
 
 @contextmanager
-def _quiet() -> Iterator[_Transcript]:
+def quiet() -> Iterator[_Transcript]:
     transcript, real_input, recursion_limit = _Transcript(), builtins.input, sys.getrecursionlimit()
     builtins.input = no_input
     try:
@@ -115,7 +115,12 @@ def _quiet() -> Iterator[_Transcript]:
 
 
 def examine(
-    trial: Trial, answer: Any, *, wall_seconds: float = ENDLESS_WALL_SECONDS, on_case: Callable[[], None] | None = None
+    trial: Trial,
+    answer: Any,
+    *,
+    wall_seconds: float = ENDLESS_WALL_SECONDS,
+    on_case: Callable[[], None] | None = None,
+    with_operands: bool = True,
 ) -> Report:
     """Try a learner's answer on every case, under the exercise's rules. `on_case` is called as each starts."""
     if trial.is_prediction:
@@ -126,7 +131,8 @@ def examine(
     watch = Watch(Rules(trial.forbidden), trial.max_steps, wall_seconds)
     if is_blank_function(answer):  # it raises alike on every case
         trial = replace(trial, cases=trial.cases[:1])
-    return Report(_outcomes(trial, answer, watch, on_case), untouched=is_untouched(answer, trial.id, trial.stub))
+    outcomes = _outcomes(trial, answer, watch, on_case, with_operands)
+    return Report(outcomes, untouched=is_untouched(answer, trial.id, trial.stub))
 
 
 def run_reference(trial: Trial, reference: Callable[..., Any]) -> tuple[Outcome, ...]:
@@ -140,22 +146,28 @@ def _is_blank(value: Any) -> bool:
 
 
 def _outcomes(
-    trial: Trial, answer: Callable[..., Any], watch: Watch | None, on_case: Callable[[], None] | None = None
+    trial: Trial,
+    answer: Callable[..., Any],
+    watch: Watch | None,
+    on_case: Callable[[], None] | None = None,
+    with_operands: bool = False,
 ) -> tuple[Outcome, ...]:
     outcomes = []
-    with _quiet() as transcript:
+    with quiet() as transcript:
         for case in trial.cases:
             if on_case:
                 on_case()
             transcript.text = ""
-            outcome = _try_case(trial, case, answer, watch)
+            outcome = try_case(trial, case, answer, watch, with_operands)
             outcomes.append(replace(outcome, printed=transcript.text) if transcript.text else outcome)
             if outcome.stopped or outcome.error in ("RecursionError", "MemoryError") or is_too_large(outcome.value):
                 break
     return tuple(outcomes)
 
 
-def _try_case(trial: Trial, case: Case, answer: Callable[..., Any], watch: Watch | None) -> Outcome:
+def try_case(
+    trial: Trial, case: Case, answer: Callable[..., Any], watch: Watch | None, with_operands: bool = False
+) -> Outcome:
     given = trial.arguments(case)
     changeable = {} if trial.mutates or given is case else _changeable(case, given)
     before = {name: snapshot(argument) for name, argument in changeable.items()}
@@ -181,12 +193,23 @@ def _try_case(trial: Trial, case: Case, answer: Callable[..., Any], watch: Watch
         # A probe that raises on what was returned has found a wrong value, not an error of the learner's.
         probe_raised = returned and watch and _learner_place(error) is None
         outcome = Outcome(snapshot(returned[0])) if probe_raised else raised(error)
+        if with_operands and outcome.error and not outcome.line.startswith("raise"):
+            outcome = replace(outcome, operands=_operands(error))
     if watch and watch.stopped:
         return _located(Outcome(stopped=watch.stopped, message=watch.culprit), watch.place)
     for name, argument in changeable.items():
         if not identical(before[name], after := snapshot(argument)):
             return replace(outcome, changed=(name, after))
     return outcome
+
+
+def _operands(error: BaseException) -> tuple[tuple[str, str], ...]:
+    """Watched, since an operand may be an object of the learner's, with any code behind it."""
+    found: tuple[tuple[str, str], ...] = ()
+    if (place := _learner_place(error)) and not isinstance(error, MemoryError):
+        with suppress(Stopped, Exception):
+            found = run_watched(lambda: operands_at(place))
+    return found
 
 
 def _changeable(case: Case, given: Case) -> dict[int | str, Any]:
@@ -203,14 +226,16 @@ def raised(error: BaseException) -> Outcome:
     except Exception:
         message = ""
     refused = isinstance(error, ValueError) or type(error) is RuntimeError
-    return _located(Outcome(error=type(error).__name__, refused=refused, message=message), _learner_place(error))
+    outcome, place = Outcome(error=type(error).__name__, refused=refused, message=message), _learner_place(error)
+    return _located(outcome, (place.tb_frame.f_code.co_filename, place.tb_lineno) if place else None)
 
 
-def _learner_place(error: BaseException) -> tuple[str, int] | None:
-    place = None
-    for frame, line_number in traceback.walk_tb(error.__traceback__):
-        if owner_of(package_of(frame)) == "learner":
-            place = (frame.f_code.co_filename, line_number)
+def _learner_place(error: BaseException) -> TracebackType | None:
+    place, step = None, error.__traceback__
+    while step is not None:
+        if owner_of(package_of(step.tb_frame)) == "learner":
+            place = step
+        step = step.tb_next
     return place
 
 

@@ -1,21 +1,31 @@
-"""Decide, from plain data alone, whether an answer is right, and if not, which mistake it makes."""
+"""Decide, from plain data alone, whether an answer is right, and if not, what can be said of it."""
 
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
-from tensorkata_grader.compare import Difference, difference, identical, same
 from tensorkata_grader.exercise import Case
-from tensorkata_grader.key import Key, Outcomes
-from tensorkata_grader.outcome import Outcome, Report, Stop
+from tensorkata_grader.findings.clauses import error_finding
+from tensorkata_grader.findings.diagnosis import behaviour, case_to_show, findings_on
+from tensorkata_grader.findings.evidence import Finding, observe
+from tensorkata_grader.findings.mistakes import whole_mistake
+from tensorkata_grader.fresh import Fresh
+from tensorkata_grader.judging import Problem
+from tensorkata_grader.key import Key
+from tensorkata_grader.outcome import Outcome, Report
 from tensorkata_grader.trial import examine
 
 Status = Literal["passed", "failed", "not_attempted"]
-Problem = Stop | Difference | Literal["raised", "not_refused", "wrong_error", "changed", "printed", "none"]
 
 
 @dataclass(frozen=True)
 class Verdict:
-    """`case`, `expected` and `actual` describe the first failure. They are withheld when its case is `hidden`."""
+    """`case`, `expected` and `actual` describe a small failure. They are withheld when only `hidden` cases fail.
+
+    tried      how many public cases there are. `reached` of them were run, and `passes` passed.
+    behaviour  the same for answers that fail the same cases in the same way
+    """
 
     exercise: str
     status: Status
@@ -28,98 +38,60 @@ class Verdict:
     case: Case | None = None
     expected: Outcome | None = None
     actual: Outcome | None = None
+    reached: int = 0
+    passes: int = 0
+    findings: tuple[Finding, ...] = ()
+    behaviour: str = ""
 
     @property
     def score(self) -> int:
         return self.max_score if self.status == "passed" else 0
 
+    @property
+    def invites_a_closer_look(self) -> bool:
+        """Whether there is a function that ran and failed a case that may be shown."""
+        return self.status == "failed" and self.case is not None
 
-def judge_answer(key: Key, answer: Any) -> Verdict:
-    """Try `answer` in this process."""
-    return decide(key, examine(key.trial, answer))
+
+def judge_answer(key: Key, answer: Any, fresh: Callable[[], Fresh | None] = lambda: None) -> Verdict:
+    """Try `answer` in this process. `fresh` is asked for more cases only if it fails."""
+    report = examine(key.trial, answer)
+    if report.found_answer and is_worth_fresh_cases(key, report) and (more := fresh()):
+        return decide(key, report, more, examine(more.key.trial, answer))
+    return decide(key, report)
 
 
-def decide(key: Key, report: Report) -> Verdict:
+def is_worth_fresh_cases(key: Key, report: Report) -> bool:
+    is_whole = len(report.outcomes) == len(key.trial.cases) and not report.outcomes[-1].stopped
+    return is_whole and any(item.problem for item in observe(key, report))
+
+
+def decide(key: Key, report: Report, fresh: Fresh | None = None, on_fresh: Report | None = None) -> Verdict:
+    """The status rests on `report` alone. Fresh cases only sharpen what is said of a failure."""
     trial = key.trial
     failed = Verdict(trial.id, "failed", key.points, key.public, trial.is_prediction)
     if report.fatal is not None:
-        return replace(failed, problem=report.fatal.stopped or "cell_failed", actual=report.fatal)
-    outcomes = report.outcomes[: len(key.expected)]
-    problems = [_problem(key, at, outcome) for at, outcome in enumerate(outcomes)]
-    if len(outcomes) == len(key.expected) and not any(problems):
+        findings = (error_finding(report.fatal),) if report.fatal.error else ()
+        return replace(failed, problem=report.fatal.stopped or "cell_failed", actual=report.fatal, findings=findings)
+    seen = observe(key, report)
+    has_failure = any(item.problem for item in seen)
+    if len(seen) == len(key.expected) and not has_failure:
         return replace(failed, status="passed")
     if report.untouched:
         return replace(failed, status="not_attempted")
-    first = next((at for at, problem in enumerate(problems) if problem), None)
-    if first is None:
+    if not has_failure:
         return replace(failed, problem="crashed")
 
-    failed = replace(failed, problem=problems[first], mistake=_diagnose(key, outcomes, problems))
-    if first >= key.public:
+    public, mistake = seen[: key.public], whole_mistake(key, seen)
+    passes = sum(item.problem is None for item in public)
+    failed = replace(failed, mistake=mistake, reached=len(public), passes=passes, behaviour=behaviour(seen))
+    if fresh and on_fresh:
+        seen += [item for item in observe(fresh.key, on_fresh, fresh=True) if not item.actual.stopped]
+    shown = case_to_show(seen, fresh.chosen if fresh else None)
+    failed = replace(failed, problem=shown.problem)
+    with suppress(Exception):  # a result that is too odd to analyse must not cost anyone their grade
+        failed = replace(failed, findings=findings_on(key, seen, shown, mistake))
+    if shown.origin == "hidden":
         return replace(failed, hidden=True)
-    case = None if trial.is_prediction else trial.cases[first]
-    return replace(failed, case=case, expected=key.expected[first], actual=outcomes[first])
-
-
-def _problem(key: Key, at: int, actual: Outcome) -> Problem | None:
-    expected = key.expected[at]
-    if actual.stopped:
-        return actual.stopped
-    if actual.error and not expected.error:
-        return "raised"
-    if expected.error and not actual.refused:
-        return "wrong_error" if actual.error else "not_refused"
-    if actual.changed:
-        return "changed"
-    found = None if expected.error else difference(expected.value, actual.value)
-    if found is None or (key.judge and _helper_says(key, key.judge, at, expected.value, actual.value)):
-        return None
-    if actual.value is None and not key.trial.is_prediction:
-        if actual.printed.strip():
-            return "printed"
-        # Where None is sometimes the right answer, it is a wrong answer and not a forgotten `return`.
-        if not any(outcome.value is None and not outcome.error for outcome in key.expected):
-            return "none"
-    return found
-
-
-def _helper_says(key: Key, function: str, at: int, *observed: Any) -> bool:
-    """Put a question to a judge or a telltale. They need not guard against odd values: raising means no."""
-    ask, given = key.trial.helper(function), key.trial.arguments(key.trial.cases[at])
-    try:
-        return bool(ask(*observed, *given.args, **given.kwargs))
-    except Exception:
-        return False
-
-
-def _diagnose(key: Key, outcomes: Outcomes, problems: list[Problem | None]) -> str | None:
-    """Name a mistake only if the answer behaves like it on every case: a wrong diagnosis is worse than none."""
-    failing = [at for at, problem in enumerate(problems) if problem]
-    for name in key.mistakes:
-        if name in key.telltales:
-            if all(_helper_says(key, key.telltales[name], at, outcomes[at]) for at in failing):
-                return name
-            continue
-        theirs = key.mistakes[name]
-        if len(theirs) == len(outcomes) and all(
-            _alike(key, at, theirs[at], outcomes[at], problems[at]) for at in [*failing, *range(len(outcomes))]
-        ):
-            return name
-    return None
-
-
-def _alike(key: Key, at: int, theirs: Outcome, ours: Outcome, problem: Problem | None) -> bool:
-    if problem is None:
-        return _problem(key, at, theirs) is None
-    if theirs.stopped or ours.stopped:
-        return theirs.stopped == ours.stopped
-    if theirs.error or ours.error:
-        return theirs.error == ours.error or (theirs.refused and ours.refused)
-    if (theirs.changed is None) != (ours.changed is None):
-        return False
-    if identical(theirs.value, ours.value):
-        return True
-    # In code, 3 for 3.0 may be what tells two mistakes apart. In a prediction it is only spelling.
-    if same(theirs.value, ours.value) and (key.trial.is_prediction or same(ours.value, theirs.value)):
-        return True
-    return key.judge is not None and _helper_says(key, key.judge, at, theirs.value, ours.value)
+    case = None if trial.is_prediction else shown.case
+    return replace(failed, case=case, expected=shown.expected, actual=shown.actual)

@@ -18,6 +18,7 @@ from tensorkata_grader.rules import BUILT_IN_SUM, Rules, owner_of, package_of
 ENDLESS_STEPS = 10_000_000
 ENDLESS_CPU_SECONDS = 3.0
 ENDLESS_WALL_SECONDS = 8.0
+STEPS_BETWEEN_ASKING = 12
 
 
 class Stopped(BaseException):
@@ -33,13 +34,19 @@ class Stopped(BaseException):
 
 
 class Watch:
-    """Watches the calls of one answer. After `run`, `stopped`, `culprit` and `place` say what went wrong."""
+    """Watches the calls of one answer. After `run`, `stopped`, `culprit` and `place` say what went wrong.
+
+    `steps` counts the lines of the learner's that the last run took, and `calls` all its calls of Python functions.
+    `must_stop`, if set, is asked every few steps.
+    """
 
     def __init__(self, rules: Rules, max_steps: int | None, wall_seconds: float = ENDLESS_WALL_SECONDS) -> None:
         self.rules = rules
         self.max_steps = max_steps or ENDLESS_STEPS
         self.overrun: Stop = "too_slow" if max_steps else "endless"
-        self.wall_seconds = wall_seconds
+        self.wall_seconds, self.cpu_seconds = wall_seconds, ENDLESS_CPU_SECONDS
+        self.calls = 0
+        self.must_stop: Callable[[FrameType], bool] | None = None
         self.stopped: Stop | None = None
         self.culprit = ""
         self.place: tuple[str, int] | None = None
@@ -53,8 +60,12 @@ class Watch:
         self._on_step = self._step_counter()
         self._started = self._cpu_started = 0.0
 
+    @property
+    def steps(self) -> int:
+        return self.max_steps - self._steps_left()
+
     def run(self, function: Callable[[], Any]) -> Any:
-        self._on_step = self._step_counter()
+        self._on_step, self.calls = self._step_counter(), 0
         self._active.clear()
         self._started, self._cpu_started = perf_counter(), process_time()
         outer_trace, outer_profile = sys.gettrace(), sys.getprofile()
@@ -79,6 +90,7 @@ class Watch:
 
     def _on_call(self, frame: FrameType, event: str, argument: Any) -> Any:
         code = frame.f_code
+        self.calls += 1
         if id(code) in self._harmless:
             return None
         if id(code) not in self._inspected:
@@ -112,16 +124,19 @@ class Watch:
 
     def _step_counter(self) -> Callable[[FrameType, str, Any], Any]:
         """The trace function for one call. It runs for every line, and a closure's variables are the fastest."""
-        steps_left, next_look = self.max_steps, perf_counter() + ENDLESS_CPU_SECONDS
+        steps_left, next_look = self.max_steps, perf_counter() + self.cpu_seconds
+        next_ask = max(steps_left - STEPS_BETWEEN_ASKING, 0) if self.must_stop else 0
+        self._steps_left: Callable[[], int] = lambda: steps_left
 
         def on_step(frame: FrameType, event: str, argument: Any) -> Any:
-            nonlocal steps_left, next_look
+            nonlocal steps_left, next_look, next_ask
             if event == "return":
                 self._active.discard(id(frame.f_code))
             elif event != "exception":
                 steps_left -= 1
-                if steps_left < 0 or perf_counter() > next_look:
-                    if steps_left < 0 or self._is_out_of_time():
+                if steps_left < next_ask or perf_counter() > next_look:
+                    next_ask = max(next_ask - STEPS_BETWEEN_ASKING, 0) if steps_left < next_ask else next_ask
+                    if steps_left < 0 or (self.must_stop and self.must_stop(frame)) or self._is_out_of_time():
                         self._disqualify(self.overrun, frame)
                         raise Stopped(self.resume)
                     next_look = perf_counter() + 0.05  # the CPU clock is too slow to read at every step
@@ -131,7 +146,7 @@ class Watch:
 
     def _is_out_of_time(self) -> bool:
         spent = process_time() - self._cpu_started
-        return spent > ENDLESS_CPU_SECONDS or perf_counter() - self._started > self.wall_seconds
+        return spent > self.cpu_seconds or perf_counter() - self._started > self.wall_seconds
 
     def _inspect(self, frame: FrameType) -> None:
         if sys.version_info < (3, 12) and _has_one_line_loop(frame.f_code):

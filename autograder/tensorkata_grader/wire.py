@@ -12,6 +12,7 @@ from typing import Any, Literal, TypeVar
 import numpy as np
 
 from tensorkata_grader.exercise import Case
+from tensorkata_grader.findings.evidence import Finding
 from tensorkata_grader.key import Key
 from tensorkata_grader.outcome import Outcome, Report
 from tensorkata_grader.plain import MAX_DEPTH, Code, Facts, Opaque
@@ -20,7 +21,9 @@ from tensorkata_grader.verdict import Verdict
 
 T = TypeVar("T")
 
-RECORDS: dict[str, Any] = {kind.__name__: kind for kind in (Case, Code, Key, Opaque, Outcome, Report, Trial, Verdict)}
+RECORDS: dict[str, Any] = {
+    kind.__name__: kind for kind in (Case, Code, Finding, Key, Opaque, Outcome, Report, Trial, Verdict)
+}
 DTYPES = {np.dtype(code).name for code in "?bhiqBHIQefd"}
 RECORD_DEPTH = 8
 

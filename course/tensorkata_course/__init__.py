@@ -3,6 +3,6 @@
 from tensorkata_course import explore
 from tensorkata_course.checking.api import CheckFailed, NotAttempted
 from tensorkata_course.explore import explain
-from tensorkata_course.learner import check, hint, setup, solution
+from tensorkata_course.learner import check, hint, setup, solution, why
 
-__all__ = ["CheckFailed", "NotAttempted", "check", "explain", "explore", "hint", "setup", "solution"]
+__all__ = ["CheckFailed", "NotAttempted", "check", "explain", "explore", "hint", "setup", "solution", "why"]

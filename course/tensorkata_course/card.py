@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from functools import cache
 from html import escape
 from typing import Any, Literal
+from uuid import uuid4
 
 Tone = Literal["passed", "failed", "not_attempted", "hint"]
 
@@ -30,6 +31,18 @@ class Prose:
 
 
 @dataclass(frozen=True)
+class Sentence:
+    """Backticks mark code, and nothing else is markup, so it may quote a learner."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class Label:
+    text: str
+
+
+@dataclass(frozen=True)
 class Rows:
     """Labelled values, shown letter for letter."""
 
@@ -48,7 +61,7 @@ class Picture:
     html: str
 
 
-CardPart = Prose | Rows | Listing | Picture
+CardPart = Prose | Sentence | Label | Rows | Listing | Picture
 
 
 @dataclass(frozen=True)
@@ -59,7 +72,7 @@ class Card:
     language: str = "en"
 
     def text(self) -> str:
-        lines = [line for part in self.parts for line in _part_text(part).splitlines()]
+        lines = parts_text(self.parts).splitlines()
         return "\n".join([f"{SIGNS[self.tone]} {self.title}", *(f"  {line}".rstrip() for line in lines)])
 
     def html(self) -> str:
@@ -86,6 +99,23 @@ def show(card: Card, *, then_raises: bool = False) -> None:
         print(card.text().encode(encoding, "replace").decode(encoding))
 
 
+class LiveCard:
+    """A card that changes in place while work goes on. Only a notebook can do that; elsewhere the last one shows."""
+
+    def __init__(self) -> None:
+        self._id, self._is_shown = uuid4().hex, False
+
+    def update(self, card: Card) -> None:
+        if hasattr(shell := running_shell(), "kernel"):
+            data = {"text/plain": card.text(), "text/html": card.html()}
+            shell.display_pub.publish(data, {}, transient={"display_id": self._id}, update=self._is_shown)
+            self._is_shown = True
+
+    def finish(self, card: Card) -> None:
+        (self.update if self._is_shown else show)(card)
+        self._id, self._is_shown = uuid4().hex, False
+
+
 @cache
 def _markdown() -> Any:
     from markdown_it import MarkdownIt
@@ -102,14 +132,16 @@ def _part_html(part: CardPart) -> str:
     match part:
         case Prose(markdown, label):
             html = markdown_to_html(markdown).replace("<p>", '<p style="margin:6px 0">')
-            if not label:
-                return html
-            return f'<div style="margin-top:8px;font-weight:600">{escape(label)}</div>{html}'
+            return _part_html(Label(label)) + html if label else html
+        case Label(text):
+            return f'<div style="margin-top:8px;font-weight:600">{escape(text)}</div>'
+        case Sentence(text):
+            return f'<p style="margin:6px 0">{with_code_spans(escape(_encodable(text)))}</p>'
         case Rows(rows):
             cells = "".join(
                 f'<div style="display:table-row"><span style="display:table-cell;padding-right:1.2em;opacity:.75;'
                 f'white-space:nowrap">{escape(label)}</span><span style="display:table-cell;{MONOSPACE}">'
-                f"{escape(value)}</span></div>"
+                f"{escape(_encodable(value))}</span></div>"
                 for label, value in rows
             )
             return f'<div style="display:table;margin:6px 0">{cells}</div>'
@@ -117,6 +149,20 @@ def _part_html(part: CardPart) -> str:
             return f'<div style="margin:6px 0;{MONOSPACE}">{escape(code)}</div>'
         case Picture(html):
             return f'<div style="margin:6px 0;overflow-x:auto">{html}</div>'
+
+
+def with_code_spans(escaped: str) -> str:
+    pieces = escaped.split("`")
+    pieces[1::2] = [f"<code>{piece}</code>" for piece in pieces[1::2]]
+    return "".join(pieces)
+
+
+def _encodable(text: str) -> str:
+    return text.encode("utf-8", "replace").decode("utf-8")
+
+
+def parts_text(parts: list[CardPart]) -> str:
+    return "\n".join(filter(None, map(_part_text, parts)))
 
 
 def _part_text(part: CardPart) -> str:
@@ -129,8 +175,8 @@ def _part_text(part: CardPart) -> str:
                 label + " " * (width - _columns(label)) + _printable(value).replace("\n", "\n" + " " * width)
                 for label, value in rows
             )
-        case Listing(code):
-            return _printable(code)
+        case Listing(text) | Sentence(text) | Label(text):
+            return _printable(text)
         case Picture():
             return ""
 

@@ -7,6 +7,8 @@ from typing import Any
 
 from tensorkata_course.card import Card, CardPart, Listing, Prose, running_shell, show
 from tensorkata_course.checking.api import announce
+from tensorkata_course.checking.finding_words import numbered_as_in
+from tensorkata_course.checking.why import Attempt, cell_of
 from tensorkata_course.errors import UserError
 from tensorkata_course.language import ENGLISH, _, current_language, match_language, set_notebook_language
 from tensorkata_course.sources.catalogue import built_in_lessons, lesson_with
@@ -22,6 +24,7 @@ class _Notebook:
     classroom: bool = False
     folder: Path | None = None
     passed: dict[str, Any] = field(default_factory=dict)
+    attempts: dict[str, Attempt] = field(default_factory=dict)
     hints_shown: Counter[str] = field(default_factory=Counter)
 
 
@@ -36,6 +39,7 @@ def setup(lesson: str, language: str = ENGLISH, *, classroom: bool = False, hand
     _notebook = _Notebook(known, classroom, Path.cwd())
     if shell := running_shell():
         shell.display_formatter.formatters["text/html"].for_type_by_name("tensorkata.core", "Tensor", _tensor_html)
+        shell.user_ns.setdefault("why", why)  # the first cell of an older notebook does not import it
         shell.events.register("post_run_cell", _explain_missing_answer)
 
 
@@ -59,10 +63,28 @@ def check(exercise: str, answer: Any) -> None:
     lesson = _lesson_with(exercise)
     if exercise in lesson.question_ids:
         raise UserError(_("{name} is answered in words, so a person checks it.").format(name=exercise))
-    verdict = judge_answer(lesson.key(exercise), answer)
+    verdict = judge_answer(lesson.key(exercise), answer, lambda: lesson.fresh(exercise))
+    cell = cell_of(answer) if verdict.invites_a_closer_look else ""
+    verdict = numbered_as_in(cell, verdict)
+    _notebook.attempts[exercise] = Attempt(lesson, answer, cell, verdict, _is_self_study(lesson))
     record_if_in_workspace(_notebook.folder, lesson, verdict)
     announce(verdict, lesson)
     _notebook.passed[exercise] = answer
+
+
+def why(exercise: str) -> None:
+    """Look into the last answer checked, a step further on each call: the line, the run, and then the change."""
+    if exercise in _lesson_with(exercise).question_ids:
+        raise UserError(_("{name} is answered in words, so a person checks it.").format(name=exercise))
+    if exercise in _notebook.attempts:
+        _notebook.attempts[exercise].show_next_step()
+    else:
+        advice = _("Write the function and run its check first. `why` looks at the last answer that was checked.")
+        show(Card("hint", _("{name}: nothing to look into").format(name=exercise), [Prose(advice)], current_language()))
+
+
+def _is_self_study(lesson: Lesson) -> bool:
+    return not (_notebook.classroom or isinstance(lesson, Handout))
 
 
 def passed_answer(exercise: str) -> Any:
@@ -91,7 +113,7 @@ def solution(exercise: str) -> None:
     """Show the model answer, unless the notebook is a class assignment."""
     lesson, language = _lesson_with(exercise), current_language()
     parts: list[CardPart]
-    if _notebook.classroom or isinstance(lesson, Handout):
+    if not _is_self_study(lesson):
         title = _("{name}: model answers are not shown in a class assignment").format(name=exercise)
         show(Card("not_attempted", title, [], language))
         return

@@ -17,7 +17,7 @@ from babel.messages.pofile import write_po
 
 from support import submissions
 from support.command import tensorkata
-from tensorkata_course import CheckFailed, check, explain, hint, setup, solution
+from tensorkata_course import CheckFailed, check, explain, hint, setup, solution, why
 from tensorkata_course.build import messages
 from tensorkata_course.checking.verdict_card import verdict_card
 from tensorkata_course.errors import UserError
@@ -82,6 +82,7 @@ def cards():
     yield from (printed(check, "predict_view_order", value) for value in (..., 1, [], [[1, 2], [3, 4], [5, 6]]))
     yield from (printed(check, name, 1) for name in ("view_stride", "why_view_fails", 1))
     yield printed(check, "view_strides", lambda *arguments: None)
+    yield from (printed(why, name) for name in ("view_strides", "view_strides", "predict_view_order", "nest"))
     actual = Outcome(1, line="1", changed=(0, 1), printed="1")
     for problem in (name for names in get_args(Problem) for name in get_args(names)):
         verdict = Verdict("nest", "failed", 1, problem=problem, case=call(), expected=Outcome(2), actual=actual)

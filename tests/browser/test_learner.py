@@ -18,6 +18,15 @@ NEEDS_CONTIGUOUS = """def view_strides(shape, strides, new_shape):
         return tuple(int(np.prod(shape[axis + 1:])) for axis in range(len(shape)))
     return row_major(new_shape) if strides == row_major(shape) else None"""
 
+SLIP = """
+def running_sums(numbers):
+    sums = []
+    total = 0
+    for number in numbers:
+        total = total + abs(number)
+        sums.append(total)
+    return sums"""
+
 
 @pytest.fixture(scope="module")
 def server(tmp_path_factory):
@@ -72,6 +81,28 @@ def test_from_the_start_page_through_a_wrong_answer_to_a_pass(server, page):
 
     page.goto(server.address("lab/tree/00_start.md") + "&reset")
     expect(page.get_by_role("row").filter(has_text=LESSON.title("ja"))).to_contain_text("●○")
+
+
+def test_why_goes_from_the_line_through_the_run_to_the_change(server, page):
+    notebook = Notebook.open(page, server, "07_scan.ipynb")
+    notebook.run("setup")
+    notebook.type("running_sums", SLIP)
+    notebook.run("running_sums")
+    expect(notebook.run("running_sums-check").locator(".tensorkata-failed")).to_contain_text('why("running_sums")')
+    keep(page, "findings")
+    notebook.cell("running_sums-check")
+    notebook.command("notebook:insert-cell-below")
+    mine = page.evaluate("window.jupyterapp.shell.currentWidget.content.activeCell.model.id")
+    notebook.type(mine, 'why("running_sums")')
+    expect(notebook.run(mine).locator(".tensorkata-card")).to_contain_text(re.compile("6.*abs", re.DOTALL))
+    keep(page, "why-line")
+    explorer = notebook.run(mine).locator(".tkx-explorer")
+    expect(explorer.locator(".tkx-bad").last).to_contain_text("total")
+    keep(page, "why-run")
+    explorer.get_by_role("button", name="◂").click()
+    expect(explorer.locator("p.tkx-bad")).to_have_count(0)
+    expect(notebook.run(mine)).to_contain_text("total = total + number")
+    keep(page, "why-change")
 
 
 def test_run_all_reaches_the_last_cell_of_an_untouched_notebook(server, page):

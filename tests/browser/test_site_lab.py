@@ -76,6 +76,10 @@ def fail_and_mend(notebook):
     expect(attempt(notebook, NEEDS_CONTIGUOUS).locator(".tensorkata-failed")).to_contain_text(diagnosis)
     (hint,) = execute(notebook.page, 'hint("view_strides")', "display_data")
     assert "подсказка 1 из 3" in hint["data"]["text/plain"]
+    attempt(notebook, LESSON.cell("view_strides").solved.replace("stride *= size", "stride += size"))
+    *_progress, found = execute(notebook.page, 'why("view_strides")', "update_display_data")
+    assert "stride += size" in found["data"]["text/plain"]
+    assert "stride" in execute(notebook.page, 'why("view_strides")', "display_data")[-1]["data"]["image/svg+xml"]
     endless = attempt(notebook, HEAD + "    while True:\n        pass")
     expect(endless.locator(".tensorkata-failed")).to_contain_text("пришлось остановить")
     expect(attempt(notebook, LESSON.cell("view_strides").solved).locator(".tensorkata-passed")).to_be_visible()

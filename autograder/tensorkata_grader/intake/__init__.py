@@ -4,6 +4,8 @@ from tensorkata_grader.intake.answers import Candidate as Candidate
 from tensorkata_grader.intake.cells import Blueprint as Blueprint
 from tensorkata_grader.intake.cells import Cell as Cell
 from tensorkata_grader.intake.cells import checksum as checksum
+from tensorkata_grader.intake.inquiries import Plan as Plan
+from tensorkata_grader.intake.inquiries import with_inquiries as with_inquiries
 from tensorkata_grader.intake.loading import load_answer as load_answer
 from tensorkata_grader.intake.notes import Note as Note
 from tensorkata_grader.intake.notes import NoteKind as NoteKind

@@ -30,7 +30,8 @@ def load_answer(submission: Submission, key: Key, prelude: dict[str, Any]) -> tu
     def judge(name: str, result: Result) -> Verdict:
         return result.verdict(key)
 
-    choice = repaired_choice(submission, name, host.run(submission.repaired([name], only_needed=True)), judge)
+    program = submission.repaired([name], only_needed=True)
+    choice = repaired_choice(submission, name, program, host.run(program), judge)
     edited = (cell for cell in submission.cells if not cell.untouched)
     if not choice.passed and any(cell.role == name or name in cell.source for cell in edited):
         scoring = score(submission, [name], judge)

@@ -9,6 +9,7 @@ from tensorkata_grader.intake.cells import Cell
 from tensorkata_grader.intake.submission import Submission
 from tensorkata_grader.outcome import Report
 from tensorkata_grader.program import Check, Ending, Result, Results, Step, Work, failure_of
+from tensorkata_grader.repair.search import Repair
 from tensorkata_grader.verdict import Verdict
 
 MAX_RUNS_AS_SAVED = 16
@@ -25,6 +26,7 @@ class Choice:
     cell       where it stands
     caller     the cell that checked it under Run All; None if it took a repair
     timed_out  whether the wall clock stopped it, or a cell that it may need
+    origin     the run and the check that gave `result`
     """
 
     cell: Cell
@@ -32,6 +34,8 @@ class Choice:
     verdict: Verdict
     caller: Cell | None = None
     timed_out: bool = False
+    origin: tuple[Work, Check] | None = None
+    repair: Repair | None = None
 
     @property
     def passed(self) -> bool:
@@ -58,7 +62,7 @@ def score(submission: Submission, names: Collection[str], judge: Judge) -> Scori
     program = submission.repaired(doubtful)
     results = (yield program) if program.goals else Results()
     for name in doubtful:
-        choices[name] = _better(choices.get(name), repaired_choice(submission, name, results, judge))
+        choices[name] = _better(choices.get(name), repaired_choice(submission, name, program, results, judge))
     scores.stopped.update(submission.cells[at.cell] for at in program.steps if at in results.stopped)
     return replace(scores, choices={name: choices[name] for name in names})
 
@@ -72,6 +76,10 @@ def _run_all(submission: Submission, names: Collection[str], judge: Judge) -> Sc
     choices: dict[str, Choice] = {}
     for _ in range(MAX_RUNS_AS_SAVED):
         results = yield notebook
+        as_run = replace(
+            notebook,
+            skipped=notebook.skipped | {at: how for at, how in results.stopped.items() if isinstance(at, Step)},
+        )
         checks = sorted(check for check in results.checks if 0 <= check.step.cell < len(cells))
         unforeseen: dict[int, Check] = {}
         for check in checks:
@@ -81,7 +89,8 @@ def _run_all(submission: Submission, names: Collection[str], judge: Judge) -> Sc
             verdict = judge(name, result)
             if not (name in choices and choices[name].passed):
                 cell = _answer_among(cells[: at + 1], submission.answers[name])
-                choices[name] = Choice(cell, result, verdict, cells[at], _timed_out(check, at, results.stopped))
+                timed_out = _timed_out(check, at, results.stopped)
+                choices[name] = Choice(cell, result, verdict, cells[at], timed_out, (as_run, check))
             raises = verdict.status != "passed" and not verdict.hidden
             if raises and check not in notebook.failing and not _ends_cell(check, cells[at], checks):
                 unforeseen[at] = check
@@ -126,7 +135,7 @@ def _may_gain(submission: Submission, name: str, scores: Scores) -> bool:
     return not choice.passed and (may_lack or not is_sound)
 
 
-def repaired_choice(submission: Submission, name: str, results: Results, judge: Judge) -> Choice:
+def repaired_choice(submission: Submission, name: str, program: Work, results: Results, judge: Judge) -> Choice:
     answers = submission.answers[name]
     definitions = {Check(line.step, name): line for line in answers.definitions}
     check = next((check for check in reversed(results.checks) if check in definitions), None)
@@ -139,7 +148,7 @@ def repaired_choice(submission: Submission, name: str, results: Results, judge: 
     elif answers.has_work:  # the run was given up before it came to this answer
         result = Result.of(Report(fatal=failure_of("crashed")))
     timed_out = check is not None and _timed_out(check, answers.moment, results.stopped)
-    return Choice(cell, result, judge(name, result), timed_out=timed_out)
+    return Choice(cell, result, judge(name, result), timed_out=timed_out, origin=(program, check) if check else None)
 
 
 def _better(as_saved: Choice | None, repaired: Choice) -> Choice:

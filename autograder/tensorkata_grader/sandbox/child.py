@@ -23,6 +23,7 @@ from typing import Any, BinaryIO
 from numpy import random as numpy_random
 
 from tensorkata_grader import wire
+from tensorkata_grader.inquiry import Reply, reply_to
 from tensorkata_grader.namespace import Namespace, run_prelude
 from tensorkata_grader.outcome import Outcome, Report
 from tensorkata_grader.program import Check, Ending, Program, Result, RunAll, Step, failure_of
@@ -69,7 +70,7 @@ class Examiner:
         self._send(f"+{self._pid}")
         self._skipped: dict[Step | Check, Ending]
         work, self._skipped = wire.loads(requests.readline(), tuple)
-        self._is_spoilt = False
+        self._is_spoilt, self._inquiries, self._answered = False, work.inquiries, dict[Check, Reply]()
         if isinstance(work, Program):
             Namespace(self.prelude, work, self).run()
         else:
@@ -92,6 +93,8 @@ class Examiner:
             return None
         self._announce(check)
         report = examine(self.trials[check.name], answer, wall_seconds=math.inf, on_case=self.progress)
+        if check in self._inquiries:
+            self._answered[check] = reply_to(self._inquiries[check], self.trials[check.name], answer, self.progress)
         if not report.outcomes:
             return report
         last = _out_of_memory(report.outcomes[-1])
@@ -99,6 +102,8 @@ class Examiner:
         return replace(report, outcomes=(*report.outcomes[:-1], last))
 
     def record(self, check: Check, result: Result) -> None:
+        if check in self._answered:
+            result = replace(result, report=wire.dumps(self._answered[check]))
         header = wire.dumps((check, replace(result, report="")))
         self._send(f"{'!' if self._is_spoilt else '='}{header}\t{result.report}")
 

@@ -89,7 +89,7 @@ def report_broken(part: Part, found: str | None) -> NoReturn:
     if part.verdict and part.is_failing:
         lesson = lesson_with(part.name)
         contents.append(Prose(_("It fails its check, from `{lesson}`.").format(lesson=lesson.name)))
-        contents += verdict_card(part.verdict, lesson).parts
+        contents += verdict_card(part.verdict, lesson, offer_hint=False).parts
     else:
         contents.append(Prose(_("It passes its check, so look at what is new here: larger inputs, and many calls.")))
     advice = _("Mend it in `{file}`, save that notebook, and run `assemble` again.") if part.file else ""

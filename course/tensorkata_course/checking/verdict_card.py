@@ -4,7 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from tensorkata_course.card import Card, CardPart, Prose, Rows
+from tensorkata_course.card import Card, CardPart, Label, Prose, Rows
+from tensorkata_course.checking.finding_words import most_useful
+from tensorkata_course.checking.problem_words import problem_text
 from tensorkata_course.language import _, current_language, ngettext
 from tensorkata_course.sources.lesson import Lesson
 from tensorkata_grader import Facts, Outcome, Verdict, same, show, show_call
@@ -29,51 +31,45 @@ def verdict_card(verdict: Verdict, lesson: Lesson, *, offer_hint: bool = True) -
             parts.append(Prose(_("Write your answer in the cell above and run it, then run this check again.")))
     else:
         title = _("{name}: not right yet")
-        if summary := _summary(verdict):
-            parts.append(Prose(summary))
+        parts.append(Prose(_counted(verdict, _summary(verdict))))
         if rows := _evidence(verdict):
-            parts.append(Rows([(label, _encodable(value)) for label, value in rows]))
-        if verdict.mistake:
-            parts.append(Prose(lesson.text(f"{name}.mistake.{verdict.mistake}", language), _("What is going on")))
-        elif offer_hint:
+            parts.append(Rows(rows))
+        if findings := most_useful(verdict, lesson):
+            parts += [Label(_("What is going on")), *findings]
+        if offer_hint and verdict.invites_a_closer_look:
+            offer = _("In a new cell, `{why}` looks for the line at fault, and `{hint}` gives a nudge.")
+            parts.append(Prose(offer.format(why=f'why("{name}")', hint=f'hint("{name}")')))
+        elif offer_hint and not verdict.mistake:
             parts.append(Prose(_("Stuck? Run `{call}` in a new cell.").format(call=f'hint("{name}")')))
     return Card(verdict.status, title.format(name=name), parts, language)
+
+
+def _counted(verdict: Verdict, summary: str) -> str:
+    if verdict.is_prediction or not verdict.reached:
+        return summary
+    if verdict.reached == verdict.tried:
+        count = ngettext("{passes} of {total} case passes.", "{passes} of {total} cases pass.", verdict.tried)
+    else:
+        count = ngettext(
+            "{passes} of {total} case had passed when the check stopped.",
+            "{passes} of {total} cases had passed when the check stopped.",
+            verdict.tried,
+        )
+    count = count.format(passes=verdict.passes, total=verdict.tried)
+    return _("{sentence} {next_sentence}").format(sentence=count, next_sentence=summary)
 
 
 def _summary(verdict: Verdict) -> str:
     if verdict.hidden:
         return _("It passes every case in the notebook, but fails a hidden one of the same kind.")
     actual = verdict.actual or Outcome()
-    if verdict.is_prediction and verdict.problem in ("value", "shape", "float", "type"):
+    if verdict.is_prediction and verdict.problem in ("value", "shape", "nesting", "float", "type"):
         return _prediction_summary(verdict)
     if actual.error == "NotImplementedError" and not actual.message:  # the library's own says what it lacks
         return _("Your code reached `raise NotImplementedError`. Replace that line with the rest of your answer.")
     if actual.error == "RecursionError":
         return _("Your function called itself more deeply than Python allows.")
-    summaries = {
-        "value": _("This is the smallest case that it gets wrong."),
-        "shape": _("The result has the wrong shape. Broadcasting can hide that from `==`, so compare the shapes."),
-        "float": _("The values are right, but some are floats and must be integers. `/` gives a float; `//` does not."),
-        "type": _("The result is not the kind of value that the task asks for."),
-        "none": _("Your function returned `None`. Is a `return` missing?"),
-        "printed": _("Your function prints its result. `print` only shows a value; `return` hands it to the caller."),
-        "raised": _("Your code raised an exception on a valid input."),
-        "not_refused": _("This input has no valid result, so your function must refuse it with `raise ValueError`."),
-        "wrong_error": _(
-            "This input must be refused on purpose, with `raise ValueError`. Yours raised something else."
-        ),
-        "changed": _("Your function changed its argument, which belongs to the caller. Work on a copy."),
-        "endless": _("Your code did not finish, so it was stopped. Look for a loop whose condition never changes."),
-        "too_slow": _("Your code took far more steps than the task allows, so it was stopped."),
-        "forbidden": _("Your code hands the work to something that this task asks you to build yourself."),
-        "loops": _("This task asks for no Python loop. That includes comprehensions, `map` and `np.vectorize`."),
-        "recursion": _("This task asks for no recursion, but a function of yours calls itself."),
-        "not_callable": _("The check needs the function itself, without parentheses, and got a value instead."),
-        "cell_failed": _("The cell with your answer failed, so there was nothing to check."),
-        "crashed": _("Your code ended the Python process."),
-        "memory": _("Your code used more memory than is allowed, so it was stopped."),
-    }
-    return summaries[verdict.problem or "value"]
+    return problem_text(verdict.problem or "value")
 
 
 def _prediction_summary(verdict: Verdict) -> str:
@@ -86,7 +82,7 @@ def _prediction_summary(verdict: Verdict) -> str:
             wrong,
         )
         return message.format(count=wrong, total=len(expected))
-    if verdict.problem in ("type", "float"):
+    if verdict.problem in ("type", "nesting", "float"):
         return _("Your prediction is not written in the form that the task asks for.")
     return _("That is not what happens.")
 
@@ -110,7 +106,9 @@ def _evidence(verdict: Verdict) -> list[Row]:
             (_("argument {name} became").format(name=name + 1 if isinstance(name, int) else name), _short(after))
         )
     elif actual.stopped is None and expected is not None:
-        rows += _side_by_side(expected, actual, verdict.problem == "shape")
+        # Where a judge has said what is wrong, one right result among many would only mislead.
+        is_judged = any(finding.form == "judge" for finding in verdict.findings)
+        rows += _side_by_side(expected, actual, verdict.problem == "shape")[is_judged:]
     elif actual.error:
         rows.append((_("raised"), _exception(actual)))
     if actual.line:
@@ -122,10 +120,11 @@ def _evidence(verdict: Verdict) -> list[Row]:
 
 def _side_by_side(expected: Outcome, actual: Outcome, with_shapes: bool) -> list[Row]:
     if isinstance(expected.value, Facts) and isinstance(actual.value, Facts):
-        facts = [name for name, value in expected.value.items() if not same(value, actual.value.get(name))][:2]
+        observed = [name for name in expected.value if name in actual.value] or list(expected.value)
+        facts = [name for name in observed if not same(expected.value[name], actual.value.get(name))][:2]
         return [
             (label, f"{name}  →  {_value(outcome.value.get(name), with_shapes)}")
-            for name in facts
+            for name in facts or observed[:1]
             for label, outcome in ((_("expected"), expected), (_("got"), actual))
         ]
     wanted = next(iter(expected.value.items())) if isinstance(expected.value, Facts) else None
@@ -149,7 +148,3 @@ def _value(value: Any, with_shape: bool) -> str:
 def _short(value: Any) -> str:
     text = show(value)
     return text if len(text) <= MAX_VALUE_LENGTH else text[:MAX_VALUE_LENGTH] + " …"
-
-
-def _encodable(text: str) -> str:
-    return text.encode("utf-8", "replace").decode("utf-8")

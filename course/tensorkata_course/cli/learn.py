@@ -84,10 +84,13 @@ def switch_language(
 def check(
     notebooks: Annotated[list[Path], typer.Argument(metavar="NOTEBOOK...")],
     as_json: Annotated[bool, typer.Option("--json", help=_("Print one line of JSON for each notebook."))] = False,
+    why: Annotated[
+        bool, typer.Option("--why", help=_("Also look for the lines at fault in each failed answer."))
+    ] = False,
 ) -> None:
     from tensorkata_course.workspace.check import check_notebooks
 
-    raise typer.Exit(check_notebooks(notebooks, as_json=as_json))
+    raise typer.Exit(check_notebooks(notebooks, as_json=as_json, why=why))
 
 
 def register(app: typer.Typer) -> None:

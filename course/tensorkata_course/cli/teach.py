@@ -252,13 +252,16 @@ def feedback(
     archive: Annotated[
         Path | None, typer.Option("--zip", metavar="FILE", help="Also pack the pages for the LMS's bulk upload.")
     ] = None,
+    why: Annotated[
+        bool, typer.Option("--why", help="Also name the lines that a small change would mend. Takes seconds an answer.")
+    ] = False,
     course: Course = HERE,
 ) -> None:
     """Write a page for each student, in their language, into feedback/."""
     from tensorkata_course.teach.feedback import write_feedback
 
     with _open(course) as classroom:
-        print(write_feedback(classroom, classroom.folder.chosen_lessons(lesson), archive))
+        print(write_feedback(classroom, classroom.folder.chosen_lessons(lesson), archive, why=why))
 
 
 @teach.command()

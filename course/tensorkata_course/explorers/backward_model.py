@@ -12,8 +12,9 @@ from tensorkata_course.errors import UserError
 from tensorkata_course.explorers import walks
 from tensorkata_course.explorers.explorer import Caption
 from tensorkata_course.explorers.graph_model import Graph, Vertex, premature_order, taken_too_early
-from tensorkata_course.explorers.tracing import Snapshot, Trace, Tracer, python_function
+from tensorkata_course.explorers.tracing import Snapshot, Trace, python_function
 from tensorkata_course.explorers.values import brief
+from tensorkata_course.explorers.walk_tracing import WalkTracer
 from tensorkata_course.language import _
 
 # Arguments of the library's loop that never change.
@@ -138,7 +139,7 @@ def _run(graph: Graph, walk: Any) -> tuple[str, Trace]:
         walk = backward_order
     elif python_function(walk) is None:
         raise UserError(_("`walk` must be a function written in Python, passed without parentheses."))
-    return python_function(walk).__name__, Tracer(graph, walk).run(*arguments)
+    return python_function(walk).__name__, WalkTracer(graph, walk).run(*arguments)
 
 
 def _lists_that_shrink(snapshots: list[Snapshot]) -> list[str]:

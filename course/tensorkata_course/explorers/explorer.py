@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from tensorkata_course.card import running_shell
+from tensorkata_course.card import running_shell, with_code_spans
 from tensorkata_course.errors import UserError
 from tensorkata_course.explorers.drawing import Drawing, column, paragraph, safe
 from tensorkata_course.language import _, current_language, using_language
@@ -25,9 +25,7 @@ class Caption:
         return SIGNS[self.tone] + self.text
 
     def html(self) -> str:
-        pieces = safe(self.text).split("`")
-        pieces[1::2] = [f"<code>{piece}</code>" for piece in pieces[1::2]]
-        return f'<p class="tkx-{self.tone}"><b>{SIGNS[self.tone]}</b>{"".join(pieces)}</p>'
+        return f'<p class="tkx-{self.tone}"><b>{SIGNS[self.tone]}</b>{with_code_spans(safe(self.text))}</p>'
 
 
 @dataclass(frozen=True)

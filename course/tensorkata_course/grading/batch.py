@@ -8,11 +8,14 @@ from collections.abc import Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import closing
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from tensorkata_course.checking.finding_words import numbered_as_in
 from tensorkata_course.errors import UserError
 from tensorkata_course.files import write_atomically
+from tensorkata_course.grading.closer_look import CloserLook
 from tensorkata_course.grading.notes import NEEDS_A_LOOK, note_lines
 from tensorkata_course.grading.setting import setting_for
 from tensorkata_course.language import ENGLISH, _, using_language
@@ -23,7 +26,8 @@ from tensorkata_course.notebook.render import Json
 from tensorkata_course.sources.lesson import Lesson
 from tensorkata_course.sources.repeatability import require_repeatable
 from tensorkata_grader import Verdict
-from tensorkata_grader.intake import Note, Scores, Scoring, Submission, notes_on, score
+from tensorkata_grader.intake import Note, Scores, Scoring, Submission, notes_on, score, with_inquiries
+from tensorkata_grader.repair import Repair
 from tensorkata_grader.sandbox import (
     Cluster,
     ClusterError,
@@ -75,6 +79,11 @@ class Graded:
             return note_lines(note for note in self.notes if note.kind not in NEEDS_A_LOOK)
 
     @property
+    def mended(self) -> dict[str, Repair]:
+        """By exercise, the changes to failed answers that a closer look has found."""
+        return {name: choice.repair for name, choice in self._scores.choices.items() if choice.repair}
+
+    @property
     def attention(self) -> list[str]:
         """What a person should look at, in English."""
         with using_language(ENGLISH):
@@ -110,6 +119,7 @@ def grade_files(
     private: Iterable[Path] = (),
     limits: Limits | None = None,
     language: str = ENGLISH,
+    closer: CloserLook | None = None,
 ) -> Iterator[Graded | Unreadable]:
     """One result for each path, as they come. The keys are `lesson`'s, whatever a notebook carries.
 
@@ -117,6 +127,7 @@ def grade_files(
     scheduler  the address of a Dask scheduler, whose workers then run the students' code
     private    the course folder: it stays unreadable even if it lies inside Python's installation
     language   that of the causes in `Unreadable`
+    closer     what more to find out about the answers that fail, in a further run
     """
     setting = setting_for(lesson, seed, private, limits or Limits())
     require_repeatable(lesson, seed)
@@ -162,6 +173,8 @@ def grade_files(
                 yield reading
             else:
                 scoring = score(reading.submission, lesson.exercise_ids, judge)
+                if closer:
+                    scoring = with_inquiries(scoring, partial(closer.plan, lesson, seed))
                 yield from advance(reading, scoring, None)
                 yield from finish(2 * jobs)
         yield from finish(0)
@@ -180,7 +193,7 @@ def rebuild_by_running(lesson: Lesson, notebook: Json, language: str) -> Json:
 
 
 def _graded(reading: _Reading, scores: Scores) -> Graded:
-    verdicts = {name: choice.verdict for name, choice in scores.choices.items()}
+    verdicts = {name: numbered_as_in(choice.cell.code, choice.verdict) for name, choice in scores.choices.items()}
     code = {name: choice.cell.code for name, choice in scores.choices.items()}
     written, notes = reading.submission.written, tuple(notes_on(reading.submission, scores))
     return Graded(reading.path, reading.language, verdicts, code, written, notes, reading, scores)

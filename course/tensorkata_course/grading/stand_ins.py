@@ -14,7 +14,7 @@ def stand_in() -> ExitStack:
     """Replaces them in their modules, so that a cell cannot import the real ones. Closing the result undoes that."""
     names = ("", ".learner", ".explore", ".capstone")
     course, learner, explore, capstone = (import_module(f"tensorkata_course{name}") for name in names)
-    silent = {"check": _check} | dict.fromkeys(("hint", "setup", "solution"), _nothing)
+    silent = {"check": _check, "setup": _setup} | dict.fromkeys(("hint", "solution", "why"), _nothing)
     explorers = {name: _explorer(getattr(explore, name)) for name in explore.__all__}
     explain = {"explain": _nothing}
     undo = ExitStack()
@@ -37,6 +37,11 @@ def _run_all_shell() -> Any:
 
 def _nothing(*args: Any, **kwargs: Any) -> None:
     pass
+
+
+def _setup(*args: Any, **kwargs: Any) -> None:
+    if shell := _run_all_shell():
+        shell.user_ns.setdefault("why", _nothing)
 
 
 def _refuse(*args: Any, **kwargs: Any) -> NoReturn:

@@ -12,7 +12,7 @@ from tensorkata_course.sources.cells import LessonCell, read_cells
 from tensorkata_course.sources.faults import Fault, SourceError, read_source
 from tensorkata_course.sources.lesson import Lesson
 from tensorkata_course.sources.prose import Block, fingerprint, read_blocks
-from tensorkata_grader import Exercise, Key, Prediction, make_key
+from tensorkata_grader import Exercise, Fresh, Key, Prediction, fresh_cases, make_key
 
 BUILT_IN_FOLDER = Path(__file__).resolve().parent.parent / "lessons"
 LESSON_FORMAT = 1
@@ -25,6 +25,7 @@ class FolderLesson(Lesson):
         self._blocks: dict[str, dict[str, Block]] = {}
         self._texts: dict[str, dict[str, str]] = {}
         self._keys: dict[tuple[str, str | None], Key] = {}
+        self._fresh: dict[str, Fresh | None] = {}
 
     @property
     def is_built_in(self) -> bool:
@@ -92,6 +93,12 @@ class FolderLesson(Lesson):
                 self.exercises[exercise], support=self.support, stub=self.stub(exercise), seed=seed
             )
         return self._keys[exercise, seed]
+
+    def fresh(self, exercise: str) -> Fresh | None:
+        specification = self.exercises[exercise]
+        if exercise not in self._fresh and isinstance(specification, Exercise):
+            self._fresh[exercise] = fresh_cases(specification, self.key(exercise))
+        return self._fresh.get(exercise)
 
     def points(self, exercise: str) -> int:
         return self.exercises[exercise].points

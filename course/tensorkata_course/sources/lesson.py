@@ -5,7 +5,7 @@ from itertools import count, takewhile
 
 from tensorkata_course.language import ENGLISH, _, using_language
 from tensorkata_course.sources.cells import LessonCell
-from tensorkata_grader import Key
+from tensorkata_grader import Fresh, Key
 
 QUESTION_POINTS = 3
 
@@ -29,6 +29,10 @@ class Lesson(ABC):
     @abstractmethod
     def key(self, exercise: str, seed: str | None = None) -> Key:
         """The answer key; with a class's secret `seed`, including hidden cases."""
+
+    def fresh(self, exercise: str) -> Fresh | None:
+        """More cases, which count for nothing. Only a lesson that has its references can make them."""
+        return None
 
     @abstractmethod
     def points(self, exercise: str) -> int: ...

@@ -4,13 +4,14 @@ import io
 import zipfile
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
 
 from markupsafe import Markup
 
 from tensorkata_course.card import SIGNS, Card, CardPart, Prose, Tone
+from tensorkata_course.checking.repairs import where_to_change
 from tensorkata_course.checking.verdict_card import verdict_card
 from tensorkata_course.errors import UserError
 from tensorkata_course.files import write_atomically
@@ -21,6 +22,7 @@ from tensorkata_course.teach.classroom import Classroom
 from tensorkata_course.teach.evidence.cases import Case
 from tensorkata_course.teach.gradebook import Assignment, Grade, GradebookEntry
 from tensorkata_course.teach.pages import lesson_html, render_page, student_html
+from tensorkata_course.teach.repair_lines import find_repair_lines
 from tensorkata_course.teach.results import GradingRecord
 from tensorkata_course.teach.review import note_what_is_open
 from tensorkata_course.teach.standings import Ledger, Standing
@@ -44,7 +46,11 @@ class Item:
     comment: str
 
 
-def write_feedback(classroom: Classroom, lessons: Sequence[FolderLesson], archive: Path | None) -> Summary:
+def write_feedback(
+    classroom: Classroom, lessons: Sequence[FolderLesson], archive: Path | None, *, why: bool = False
+) -> Summary:
+    for each in lessons if why else ():
+        find_repair_lines(classroom, each)
     folder, ledgers = classroom.folder, [classroom.settle(lesson) for lesson in lessons]
     if archive and sum(bool(ledger.in_state("graded")) for ledger in ledgers) > 1:
         raise UserError("An LMS takes feedback on one assignment at a time. Name the lesson for --zip.")
@@ -58,7 +64,9 @@ def write_feedback(classroom: Classroom, lessons: Sequence[FolderLesson], archiv
                     stamp = standing.case.timestamp
                     write_atomically(place / TIMESTAMP, timestamp_text(stamp) if stamp else "")
                     write_atomically(place / SECRET, delivery_secret(folder, name, lesson))
-                    write_atomically(place / f"{lesson}.html", _page(ledger, standing, standing.student.name or name))
+                    write_atomically(
+                        place / f"{lesson}.html", _page(ledger, standing, standing.student.name or name, why)
+                    )
                     with_page.append(standing)
                 elif standing.state != "missing":
                     summary.add("No page", f"{lesson}, {standing.student.label}: {_why_no_page(standing)}")
@@ -66,7 +74,7 @@ def write_feedback(classroom: Classroom, lessons: Sequence[FolderLesson], archiv
                         (place / f"{lesson}.html").unlink(missing_ok=True)  # its score is no longer the grade
             count += len(with_page)
             if archive:
-                _pack(upload, summary, ledger, with_page)
+                _pack(upload, summary, ledger, with_page, why)
             if waiting := sum(standing.awaiting > 0 for standing in with_page):
                 summary.notes.append(
                     f"{lesson}: a person has yet to grade part of {counted(waiting, 'submission')} (`teach lab`), "
@@ -86,7 +94,7 @@ def _why_no_page(standing: Standing) -> str:
     return "graded by stock nbgrader; run `teach grade`" if standing.submission else "scored by your decision"
 
 
-def _pack(upload: zipfile.ZipFile, summary: Summary, ledger: Ledger, standings: list[Standing]) -> None:
+def _pack(upload: zipfile.ZipFile, summary: Summary, ledger: Ledger, standings: list[Standing], why: bool) -> None:
     lesson, shared = ledger.lesson.name, ledger.findings.owners.shared
     by_name: dict[str, list[Standing]] = defaultdict(list)
     for standing in standings:
@@ -97,7 +105,7 @@ def _pack(upload: zipfile.ZipFile, summary: Summary, ledger: Ledger, standings: 
         if first.student.id not in shared:
             upload.write(ledger.folder.work("feedback", first.student.id, lesson) / f"{lesson}.html", name)
         elif all(other.score == first.score for other in others):
-            upload.writestr(name, _page(ledger, first, shared[first.student.id].name))
+            upload.writestr(name, _page(ledger, first, shared[first.student.id].name, why))
         else:
             summary.add("A group takes one file, and these members' scores differ", shared[first.student.id].name)
 
@@ -130,9 +138,10 @@ def _late(standing: Standing) -> str:
     return late.format(count=standing.days_late)
 
 
-def _page(ledger: Ledger, standing: Standing, name: str) -> bytes:
+def _page(ledger: Ledger, standing: Standing, name: str, why: bool) -> bytes:
     lesson, assignment, work, result = ledger.lesson, ledger.assignment, standing.submission, standing.result
     assert work is not None and result is not None
+    result = result if why else replace(result, repairs=None)
     with using_language(language := result.language):
         items = [_item(lesson, cell.id, assignment, work, result) for cell in lesson.cells if cell.id in result.answers]
         not_final = _("This score is not final: your instructor has yet to grade part of your work.")
@@ -159,6 +168,9 @@ def _item(lesson: Lesson, name: str, assignment: Assignment, work: GradebookEntr
     grade = work.grades[grade_id]
     if name in result.verdicts:
         tone, card = _verdict_html(result.verdicts[name], lesson, language, grade.manual not in (None, grade.auto))
+        if (repair := (result.repairs or {}).get(name)) and (verdict := result.verdict(name)):
+            parts = where_to_change(repair["lines"], repair["is_addition"], written, verdict.tried)
+            card += Markup(Card("hint", _("{name}: where to look").format(name=name), parts, language).html())
         answer = Markup("<pre>{}</pre>").format(written)
     else:
         tone, card = _question_html(written, grade)

@@ -7,14 +7,12 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from rich.console import Console
-from rich.progress import MofNCompleteColumn, Progress
-
 from tensorkata_course.errors import UserError
 from tensorkata_course.files import write_atomically
 from tensorkata_course.grading.batch import Graded, Unreadable, grade_files, isolation_notice
 from tensorkata_course.grading.notes import note_lines
 from tensorkata_course.language import ENGLISH, using_language
+from tensorkata_course.progress_bar import with_progress_bar
 from tensorkata_course.sources.folder import FolderLesson
 from tensorkata_course.teach.autograded import add_verdicts, escape_student_html
 from tensorkata_course.teach.classroom import GRADEBOOK, Classroom
@@ -133,20 +131,16 @@ class _Grading:
         outcomes = grade_files(
             self.lesson, jobs, seed=self.folder.seed, jobs=processes, scheduler=scheduler, private=[self.folder.root]
         )
-        columns = (*Progress.get_default_columns(), MofNCompleteColumn())
-        console, saved_at = Console(stderr=True), time.monotonic()
-        with Progress(
-            *columns, console=console, transient=True, refresh_per_second=4, disable=not console.is_terminal
-        ) as bar:
-            for outcome in bar.track(outcomes, total=len(jobs), description=self.lesson.name):
-                for case in jobs[outcome.path]:
-                    if isinstance(outcome, Unreadable):
-                        self.remarks[NOT_GRADED].append((case.student.id, f"{_file_name(case)}: {outcome.cause}"))
-                    else:
-                        self._try_to_record(case, outcome)
-                if time.monotonic() - saved_at > SECONDS_PER_COMMIT:
-                    self._commit()
-                    saved_at = time.monotonic()
+        saved_at = time.monotonic()
+        for outcome in with_progress_bar(outcomes, len(jobs), self.lesson.name):
+            for case in jobs[outcome.path]:
+                if isinstance(outcome, Unreadable):
+                    self.remarks[NOT_GRADED].append((case.student.id, f"{_file_name(case)}: {outcome.cause}"))
+                else:
+                    self._try_to_record(case, outcome)
+            if time.monotonic() - saved_at > SECONDS_PER_COMMIT:
+                self._commit()
+                saved_at = time.monotonic()
         self._commit()
 
     def _try_to_record(self, case: Case, graded: Graded) -> None:

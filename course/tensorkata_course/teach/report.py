@@ -7,8 +7,11 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from markupsafe import Markup
+
+from tensorkata_course.checking.verdict_card import verdict_card
 from tensorkata_course.files import write_atomically
-from tensorkata_course.language import ENGLISH
+from tensorkata_course.language import ENGLISH, using_language
 from tensorkata_course.sources.folder import FolderLesson
 from tensorkata_course.sources.lesson import Lesson
 from tensorkata_course.teach.classroom import Classroom
@@ -67,6 +70,7 @@ def _section(ledger: Ledger) -> dict[str, Any]:
         "headings": headings,
         "outcomes": {name: _outcomes(name, found) for name in lesson.exercise_ids},
         "misconceptions": _misconceptions(lesson, found),
+        "alike": _alike(lesson, found),
         "missing": [item.student for item in ledger.in_state("missing")],
         "ungraded": ledger.in_state("not graded", "changed since grading"),
         "held": ledger.in_state("held"),
@@ -111,3 +115,22 @@ def _misconceptions(lesson: Lesson, found: list[Standing]) -> list[dict[str, Any
         }
         for (exercise, mistake), students in commonest[:MAX_MISCONCEPTIONS]
     ]
+
+
+def _alike(lesson: Lesson, found: list[Standing]) -> list[dict[str, Any]]:
+    """Answers with no known mistake that fail the same cases in the same way."""
+    groups: dict[tuple[str, str], list[Standing]] = defaultdict(list)
+    for item in found:
+        for exercise in lesson.exercise_ids:
+            if item.result and (verdict := item.result.verdict(exercise)) and verdict.behaviour and not verdict.mistake:
+                groups[exercise, verdict.behaviour].append(item)
+    shown = []
+    for (exercise, _behaviour), members in sorted(groups.items(), key=lambda entry: -len(entry[1])):
+        results = [item.result for item in members if item.result]
+        shortest = min(results, key=lambda result: len(result.answers[exercise]))
+        if len(members) > 1 and (verdict := shortest.verdict(exercise)):
+            with using_language(ENGLISH):
+                card = Markup(verdict_card(verdict, lesson, offer_hint=False).html())
+            students = [item.student.label for item in members]
+            shown.append({"exercise": exercise, "students": students, "card": card, "code": shortest.answers[exercise]})
+    return shown[:MAX_MISCONCEPTIONS]

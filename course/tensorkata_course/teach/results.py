@@ -6,6 +6,7 @@ from datetime import datetime
 from functools import lru_cache
 from importlib.metadata import version
 from pathlib import Path
+from typing import Any
 
 from tensorkata_course.files import write_atomically
 from tensorkata_course.notebook.read import MAX_NOTEBOOK_MB
@@ -27,6 +28,7 @@ class GradingRecord:
     doubts     why a failure may be this computer's and not the student's
     code       a checksum of all the notebook's code
     points     what each graded cell was worth
+    repairs    where a small change mends an answer, by exercise; None until `feedback --why` has looked
     """
 
     work: str
@@ -38,6 +40,7 @@ class GradingRecord:
     doubts: list[str] = field(default_factory=list)
     code: str = ""
     points: dict[str, float] = field(default_factory=dict)
+    repairs: dict[str, dict[str, Any]] | None = None
 
     def verdict(self, exercise: str) -> Verdict | None:
         return _verdict(self.verdicts[exercise]) if exercise in self.verdicts else None

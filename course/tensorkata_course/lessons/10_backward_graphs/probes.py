@@ -23,7 +23,7 @@ from tensorkata_course.toolbox.graphs import (  # noqa: F401  (the cases name th
     line,
     with_grads,
 )
-from tensorkata_grader import Facts, Outcome, same
+from tensorkata_grader import Broken, Facts, Outcome, same
 
 SMALL, DEEP = 30, 1000
 ONCE = "gradients_of(order, seed)"
@@ -97,14 +97,25 @@ def two_calls(answer: Callable[..., Any], order: list[Variable], seed: Any) -> F
     return Facts({ONCE: first, STORED: stored, "order": [_name(v) for v in given], TWICE: second})
 
 
-def _is_valid(names: list[str], root: Node) -> bool:
+def _fault(names: list[str], root: Node) -> str | None:
     nodes, place = tk.backward_order(root), {name: at for at, name in enumerate(names)}
-    complete = len(names) == len(nodes) and place.keys() == {node.name for node in nodes}
-    return complete and all(place[node.name] < place[source.name] for node in nodes for source in node.inputs)
+    known = _names(nodes)
+    for at, name in enumerate(names):
+        if name not in known:
+            return _("The order holds `{item}`, which is not a node of this graph.").format(item=name)
+        if place[name] != at:
+            return _("`{name}` is in the order more than once.").format(name=name)
+    if missing := [node.name for node in nodes if node.name not in place]:
+        return _("`{name}` is missing from the order.").format(name=missing[0])
+    early = ((source, node) for node in nodes for source in node.inputs if place[source.name] < place[node.name])
+    text = _("`{name}` comes before `{consumer}`, which uses it.")
+    return next((text.format(name=source.name, consumer=node.name) for source, node in early), None)
 
 
 def valid_order(expected: Any, actual: Any, root: Node) -> bool:
-    return type(actual) is list and _is_valid(actual, root)
+    if type(actual) is list and (fault := _fault(actual, root)):
+        raise Broken(fault)
+    return type(actual) is list
 
 
 # ---- telltales
@@ -160,7 +171,7 @@ def slow_on_diamonds(outcome: Outcome, root: Node) -> bool:
 
 @_even_if_slow
 def inputs_first(outcome: Outcome, root: Node) -> bool:
-    return _is_valid(outcome.value[::-1], root)
+    return _fault(outcome.value[::-1], root) is None
 
 
 def only_with_repeats(outcome: Outcome, root: Node) -> bool:
