@@ -16,6 +16,7 @@ from typing import get_args
 from babel.messages.pofile import write_po
 
 from support import submissions
+from support.answers import defined
 from support.command import tensorkata
 from tensorkata_course import CheckFailed, check, explain, hint, setup, solution, why
 from tensorkata_course.build import messages
@@ -82,7 +83,9 @@ def cards():
     yield from (printed(check, "predict_view_order", value) for value in (..., 1, [], [[1, 2], [3, 4], [5, 6]]))
     yield from (printed(check, name, 1) for name in ("view_stride", "why_view_fails", 1))
     yield printed(check, "view_strides", lambda *arguments: None)
-    yield from (printed(why, name) for name in ("view_strides", "view_strides", "predict_view_order", "nest"))
+    slip = lesson.cell("is_contiguous").solved.replace("*=", "+=")
+    yield printed(check, "is_contiguous", defined("is_contiguous", slip))
+    yield from (printed(why, name) for name in ("is_contiguous",) * 3 + ("predict_view_order", "nest"))
     actual = Outcome(1, line="1", changed=(0, 1), printed="1")
     for problem in (name for names in get_args(Problem) for name in get_args(names)):
         verdict = Verdict("nest", "failed", 1, problem=problem, case=call(), expected=Outcome(2), actual=actual)
