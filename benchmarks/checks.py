@@ -6,6 +6,7 @@ A first check also works out the expected results and, for a wrong answer, tries
 import io
 import subprocess
 import sys
+from collections.abc import Callable
 from contextlib import redirect_stdout, suppress
 from statistics import median
 from time import process_time
@@ -14,7 +15,7 @@ from tensorkata_course import CheckFailed, check, setup
 from tensorkata_course.build.proofs import answer_from
 from tensorkata_course.sources.catalogue import built_in_lessons
 from tensorkata_course.sources.folder import FolderLesson
-from tensorkata_grader import Exercise
+from tensorkata_grader import Exercise, describe
 
 REPEATS = 3
 IMPORT = "import time; start = time.perf_counter(); import tensorkata_course; print(time.perf_counter() - start)"
@@ -25,6 +26,7 @@ def milliseconds(lesson: FolderLesson, name: str, answer: object, *, first: bool
     for _ in range(REPEATS):
         if first:
             lesson._keys.clear()
+            lesson._fresh.clear()
         start = process_time()
         with redirect_stdout(io.StringIO()), suppress(CheckFailed):
             check(name, answer)
@@ -32,8 +34,23 @@ def milliseconds(lesson: FolderLesson, name: str, answer: object, *, first: bool
     return median(times) * 1000
 
 
+def sometimes_wrong(right: Callable[..., object]) -> Callable[..., object]:
+    """Like no listed mistake, so that every kind of finding is looked for."""
+
+    def answer(*args: object, **kwargs: object) -> object:
+        result = right(*args, **kwargs)
+        return [7] if len(describe(args)) % 3 == 0 else result
+
+    return answer
+
+
 def main() -> None:
-    rows: dict[str, dict[str, float]] = {"right, first": {}, "right, again": {}, "wrong, first": {}}
+    rows: dict[str, dict[str, float]] = {
+        "right, first": {},
+        "right, again": {},
+        "wrong, first": {},
+        "unlisted, first": {},
+    }
     for lesson in built_in_lessons().values():
         setup(lesson.name)
         for name, exercise in lesson.exercises.items():
@@ -43,6 +60,7 @@ def main() -> None:
                 rows["right, first"][name] = milliseconds(lesson, name, right, first=True)
                 rows["right, again"][name] = milliseconds(lesson, name, right, first=False)
                 rows["wrong, first"][name] = milliseconds(lesson, name, wrong, first=True)
+                rows["unlisted, first"][name] = milliseconds(lesson, name, sometimes_wrong(right), first=True)
     print(f"{len(rows['right, first'])} function exercises")
     for label, times in rows.items():
         slowest = ", ".join(f"{name} {times[name]:.0f}" for name in sorted(times, key=times.__getitem__)[:-6:-1])

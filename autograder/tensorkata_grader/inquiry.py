@@ -7,7 +7,7 @@ from typing import Any
 
 from tensorkata_grader import wire
 from tensorkata_grader.outcome import Report
-from tensorkata_grader.repair.search import Search, find_repair, mended_answer
+from tensorkata_grader.repair.repairing import Search, find_repair, mended_answer
 from tensorkata_grader.trial import Trial, examine
 
 

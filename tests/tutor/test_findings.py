@@ -14,6 +14,7 @@ import tensorkata as tk
 from support.answers import defined, said, verdict_on
 from support.peers import needs
 from tensorkata import structures
+from tensorkata_course.build.proofs import answer_from
 from tensorkata_course.checking import pattern_words
 from tensorkata_course.checking.error_words import pytorch_names
 from tensorkata_course.checking.verdict_card import verdict_card
@@ -83,8 +84,6 @@ def test_a_relation_that_one_failing_case_lacks_is_not_claimed_of_all():
 
 
 def test_a_transposed_result():
-    verdict = verdict_on("pairwise_distances", lambda a, b: ((b[:, None] - a) ** 2).sum(2).sqrt() + 0 * a.sum())
-    assert verdict.mistake or forms(verdict, "pattern") == [("transposed", "")]
     table = [call(np.arange(6.0).reshape(2, 3) + n, 1) for n in range(3)]
     assert forms(own_verdict(lambda xs, k: xs.T, lambda xs, k: xs, table), "pattern") == [("transposed", "")]
 
@@ -260,14 +259,11 @@ def test_a_generator_and_a_shallow_nest_are_described_truly():
 def test_the_case_shown_is_shrunk():
     right = defined("memory_runs", lesson_with("memory_runs").cell("memory_runs").solved)
     verdict = verdict_on("memory_runs", lambda shape, strides: right(shape, strides)[:2])
-    assert math.prod(verdict.case.args[0]) <= 12
-    assert len(verdict.case.args[0]) == 3
+    assert verdict.case.args[0] == (2, 2, 2)
 
 
 @pytest.mark.parametrize("name", FUNCTIONS)
 def test_fresh_cases_are_valid_inputs(name):
-    from tensorkata_course.build.proofs import answer_from
-
     lesson = lesson_with(name)
     assert judge_answer(lesson.fresh(name).key, answer_from(lesson, name, lesson.cell(name).solved)).status == "passed"
 

@@ -1,5 +1,7 @@
 """The search for a small change with which every case passes."""
 
+from functools import reduce
+
 import pytest
 
 from support.answers import cell, defined
@@ -67,7 +69,7 @@ def test_a_missing_guard_is_added_in_the_learners_names():
 
 def test_a_fault_in_a_helper_of_the_same_cell():
     source = "def add(a, b):\n    return a * b\nrunning_sums = lambda xs: [f(add, xs[:n + 1]) for n in range(len(xs))]"
-    assert repair_of("running_sums", source, f=__import__("functools").reduce).lines == (2,)
+    assert repair_of("running_sums", source, f=reduce).lines == (2,)
 
 
 def test_pieces_of_the_model_answer_are_renamed_and_used_only_if_allowed(monkeypatch):

@@ -9,7 +9,7 @@ from tensorkata_grader.outcome import Outcome
 from tensorkata_grader.plain import Facts
 from tensorkata_grader.source import show
 
-RULES = ("forbidden", "loops", "recursion", "too_slow", "changed", "not_refused")
+RULES = ("forbidden", "loops", "recursion", "too_slow", "changed", "not_refused", "printed", "none")
 
 
 def find_clauses(seen: list[Observation], shown: Observation) -> Iterator[Finding]:

@@ -40,6 +40,8 @@ def findings_on(key: Key, seen: list[Observation], shown: Observation, mistake: 
     elif not mistake:
         found += partial_mistakes(key, [item for item in seen if item.origin != "fresh"])
         found += [*find_patterns(seen), *filter(None, [find_region(seen, shown)])]
+    if any((it.kind, it.form) == ("pattern", "none") for it in found):  # which says the same of more cases
+        found = [it for it in found if (it.kind, it.form) != ("clause", "none")]
     return tuple(sorted(found, key=_rank))
 
 

@@ -11,7 +11,7 @@ from tensorkata_grader.intake.scoring import Choice, Scores, Scoring
 from tensorkata_grader.key import Key
 from tensorkata_grader.outcome import Report
 from tensorkata_grader.program import Results, Work
-from tensorkata_grader.repair.search import Repair, Search
+from tensorkata_grader.repair.repairing import Repair, Search
 from tensorkata_grader.verdict import decide, is_worth_fresh_cases
 
 

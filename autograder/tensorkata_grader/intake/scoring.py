@@ -9,7 +9,7 @@ from tensorkata_grader.intake.cells import Cell
 from tensorkata_grader.intake.submission import Submission
 from tensorkata_grader.outcome import Report
 from tensorkata_grader.program import Check, Ending, Result, Results, Step, Work, failure_of
-from tensorkata_grader.repair.search import Repair
+from tensorkata_grader.repair.repairing import Repair
 from tensorkata_grader.verdict import Verdict
 
 MAX_RUNS_AS_SAVED = 16

@@ -30,7 +30,7 @@ class Lender:
 
     def __init__(self, cell: EditableCell, profile: Profile) -> None:
         self._cell, self._profile = cell, profile
-        self._function = next(unit for unit in cell.units if getattr(unit, "name", None) == cell.name)
+        self._function = cell.function or cell.units[-1]
         nodes = list(ast.walk(self._function))[1:]
         self._locals = {
             name for node in (self._function, *nodes) if isinstance(node, SCOPES) for name in bound_in(node)
@@ -46,7 +46,7 @@ class Lender:
 
     def edits(self, cell: EditableCell, profile: Profile, reached: list[ast.AST]) -> list[Edit]:
         """The most alike first, since those keep most of what the learner wrote."""
-        function = next((unit for unit in cell.units if getattr(unit, "name", None) == cell.name), cell.units[0])
+        function = cell.function or cell.units[-1]
         self._theirs = dict(zip(_parameters(self._function), _parameters(function), strict=False))
         self._renamed: dict[tuple[ast.AST, tuple[str, ...]], list[str]] = {}
         scored = [pair for node in reached for pair in self._at(cell, profile, node)]

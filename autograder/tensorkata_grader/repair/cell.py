@@ -46,6 +46,11 @@ class EditableCell:
         self.parents = {child: node for node in ast.walk(self.tree) for child in ast.iter_child_nodes(node)}
         self.units = _used_definitions(self.tree, name)
 
+    @property
+    def function(self) -> ast.FunctionDef | None:
+        """The answer's own `def`, unless it is a lambda."""
+        return next((unit for unit in self.units if isinstance(unit, ast.FunctionDef) and unit.name == self.name), None)
+
     def span(self, node: Any) -> tuple[int, int]:
         return self._offset(node.lineno, node.col_offset), self._offset(node.end_lineno, node.end_col_offset)
 

@@ -8,7 +8,7 @@ from tensorkata_grader.findings.regions import bits_of, conditions_on
 from tensorkata_grader.findings.terms import Terms
 from tensorkata_grader.outcome import Outcome
 from tensorkata_grader.plain import snapshot
-from tensorkata_grader.repair.cell import Edit, EditableCell, renamed
+from tensorkata_grader.repair.cell import Edit, EditableCell, first_statement, renamed
 
 # More intricate conditions would only learn the cases by heart.
 MOST_BITS = 5.6
@@ -33,12 +33,14 @@ class Guards:
             for ending in [ending for ending, where in right_on.items() if not condition.cases & ~where][:1]
         ]
 
-    def edits(self, cell: EditableCell, function: ast.FunctionDef, first: ast.stmt, target: int) -> Iterator[Edit]:
+    def edits(self, cell: EditableCell, target: int) -> Iterator[Edit]:
         """Those that put the case at `target` right, in the learner's names for the parameters."""
+        if (function := cell.function) is None:
+            return
         theirs = dict(zip(self._parameters, (item.arg for item in function.args.args), strict=False))
         fitting = [(test, ending) for cases, test, ending in self._guards if cases >> target & 1]
         for test, ending in fitting[:MOST_GUARDS]:
-            yield cell.insert(2, first, renamed(f"if {test}:\n    {ending}", theirs))
+            yield cell.insert(2, first_statement(function), renamed(f"if {test}:\n    {ending}", theirs))
 
 
 def _simple_values(terms: Terms) -> Iterator[tuple[str, object]]:

@@ -5,69 +5,39 @@ the right results, without getting there, is edited again.
 """
 
 import ast
-import gc
 import heapq
 import inspect
-import linecache
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from itertools import combinations, count
+from itertools import count
 from typing import Any
 
-from tensorkata_grader import wire
 from tensorkata_grader.findings.terms import terms_of
 from tensorkata_grader.judging import problem_with
 from tensorkata_grader.key import Key
 from tensorkata_grader.outcome import Outcome
-from tensorkata_grader.repair.bench import FILENAME, Bench
+from tensorkata_grader.repair.bench import Bench
 from tensorkata_grader.repair.borrowing import Lender, discards_work
-from tensorkata_grader.repair.call_edits import attribute_edits, call_edits
-from tensorkata_grader.repair.cell import Edit, EditableCell, changed_lines, first_statement
-from tensorkata_grader.repair.expression_edits import expression_edits
+from tensorkata_grader.repair.cell import Edit, EditableCell, changed_lines
+from tensorkata_grader.repair.edits import generic_edits, pairs_of, reached_nodes
 from tensorkata_grader.repair.guards import Guards
 from tensorkata_grader.repair.profile import Profile
-from tensorkata_grader.repair.statement_edits import opening_edits, statement_edits
 from tensorkata_grader.source import show
 from tensorkata_grader.stubs import has_same_code
-from tensorkata_grader.trial import quiet
 
 BUDGET = 3_600_000
 # Promising edits are followed up until the first share of it is spent, and blind pairs tried until the second.
 LEADS_SHARE, PAIRS_SHARE = 0.6, 0.85
 MOST_LINES, MOST_EDITS = 3, 3
-MOST_LETTERS = 6000
 FAILING_SAMPLE, PASSING_SAMPLE = 6, 4
 MOST_STEPS = 200_000
 NODE_COST = 150
+MOST_SETBACK = 0.2
+# A weight of its own, for pieces of a right answer.
 BORROWED = 4
 # How much nearer an answer must be for its heavier edits to go before another's lighter ones.
 RELUCTANCE = {1: 0.0, 2: 0.05, BORROWED: 0.08, 3: 0.3}
-
-
-@wire.record
-@dataclass(frozen=True)
-class Search:
-    """`cell` is the answer's cell as typed. `lender` is a right answer's, where pieces of one may be used."""
-
-    key: Key
-    cell: str
-    lender: str = ""
-
-
-@dataclass(frozen=True)
-class Repair:
-    """`mended` is the cell with the change made. `lines` are those that it changes, or that new lines follow."""
-
-    mended: str
-    lines: tuple[int, ...]
-    is_addition: bool
-
-    @classmethod
-    def between(cls, cell: str, mended: str) -> "Repair | None":
-        size, lines = changed_lines(cell, mended)
-        is_addition = size == len(mended.splitlines()) - len(cell.splitlines())
-        return cls(mended, lines, is_addition) if 0 < size <= MOST_LINES else None
 
 
 @dataclass
@@ -90,57 +60,13 @@ class _Version:
         return sum(self.nearness.values()) / len(self.nearness) - 0.02 * self.depth
 
 
-def _readable(answer: Any, text: str) -> tuple[EditableCell, dict[str, Any]] | None:
-    function = inspect.unwrap(answer)
-    if not inspect.isfunction(function):
-        return None
-    name = function.__name__
-    if name == "<lambda>":
-        name = next((key for key, value in function.__globals__.items() if value is answer and key[0] != "_"), name)
-    try:
-        cell = EditableCell(text, name)
-    except (SyntaxError, ValueError, RecursionError):
-        return None
-    size = sum(len(cell.source(unit)) for unit in cell.units)
-    return (cell, function.__globals__) if 0 < size <= MOST_LETTERS else None
-
-
-def mended_answer(answer: Any, key: Key, mended: str) -> Any:
-    """The function that a repair of `answer` defines. The learner's own names stay as they are."""
-    if (found := _readable(answer, mended.replace("\r\n", "\n"))) is None:
-        return None
-    cell, names = found
-    linecache.cache[FILENAME] = (len(cell.python), None, cell.python.splitlines(keepends=True), FILENAME)
-    return Bench(key, names, cell.name).build_from(cell.units, {})
-
-
-def find_repair(answer: Any, search: Search, progress: Callable[[float], None] = lambda share: None) -> Repair | None:
-    """`progress` is told what share of the budget is spent, while the learner's printing is held back."""
-    found = _readable(answer, search.cell.replace("\r\n", "\n"))
-    if found is None:
-        return None
-    was_collecting = gc.isenabled()
-    gc.disable()  # what a collection runs would count as the answer's work. The bench collects between runs.
-    try:
-        with quiet():
-            mended = _Searcher(search, *found, progress).run(answer)
-    except RecursionError:  # code that is nested too deeply to walk
-        return None
-    finally:
-        if was_collecting:
-            gc.enable()
-    if mended and "\r\n" in search.cell:
-        mended = mended.replace("\n", "\r\n")
-    return Repair.between(search.cell, mended) if mended else None
-
-
-class _Searcher:
+class Searcher:
     def __init__(
-        self, search: Search, cell: EditableCell, names: dict[str, Any], progress: Callable[[float], None]
+        self, key: Key, lender: str, cell: EditableCell, names: dict[str, Any], progress: Callable[[float], None]
     ) -> None:
-        self._key, self._cell, self._progress, self._lender_text = search.key, cell, progress, search.lender
-        self._bench, self._names = Bench(search.key, names, cell.name), names
-        self._most_steps = search.key.trial.max_steps or MOST_STEPS
+        self._key, self._cell, self._progress, self._lender_text = key, cell, progress, lender
+        self._bench, self._names = Bench(key, names, cell.name), names
+        self._most_steps = key.trial.max_steps or MOST_STEPS
         self._limits: dict[int, int] = {}
         self._tried = {cell.text}
         self._behaviours = Counter[Any]()
@@ -160,7 +86,7 @@ class _Searcher:
         self._enqueue(start, (3,))
         return (
             self._follow_leads(LEADS_SHARE)
-            or self._try_edits(start, _pairs(start.edits.get(1, [])), PAIRS_SHARE)
+            or self._try_edits(start, pairs_of(start.edits.get(1, [])), PAIRS_SHARE)
             or self._follow_leads(1)
         )
 
@@ -188,13 +114,13 @@ class _Searcher:
             usual = 0 if is_runaway else 3 * bench.steps
             self._limits[at] = min(int(400 + 20 * size + usual), self._most_steps)
             nearness[at] = bench.nearness(at, outcome)
-            if is_runaway:
-                self._limits[at] = self._most_steps if self._key.trial.max_steps and at > 5 else self._limits[at]
+            if outcome.stopped == "too_slow" and self._key.trial.max_steps and at > FAILING_SAMPLE:
+                self._limits[at] = self._most_steps  # the small cases ended, so this one may really be large
+            if is_runaway or bench.spent > BUDGET / 4:
                 break
         failing, passing = ([at for at in nearness if (nearness[at] < 1) == fails] for fails in (True, False))
         if not failing:
             return None
-        bench.spent = 0
         sample = _spread(failing, FAILING_SAMPLE) + _spread(passing, PASSING_SAMPLE)
         return _Version(self._cell.text, 0, {at: nearness[at] for at in sample}, failing[0], cell=self._cell)
 
@@ -242,20 +168,16 @@ class _Searcher:
         version.nearness[target], outcome = self._try(answer, target)
         behaviour: Any = (target, outcome.error, outcome.message, show(outcome.value), bool(outcome.changed))
         if version.nearness[target] < 1:
-            if (
-                version.nearness[target] < before[target] - 0.2
-                or outcome.stopped
-                or version.nearness[target] == before[target] < 0.1
-            ):
+            gain = version.nearness[target] - before[target]
+            if gain < -MOST_SETBACK or outcome.stopped or (outcome.error and gain == 0):
                 return False
             # Suppose that the other failures have come as much nearer.
-            gain = version.nearness[target] - before[target]
             version.nearness |= {at: min(old + gain, 0.9) for at, old in before.items() if old < 1 and at != target}
         else:
             broken = 0
             for at in sorted(before.keys() - {target}, key=lambda at: (before[at] < 1, at)):
                 version.nearness[at], _outcome = self._try(answer, at)
-                broken += version.nearness[at] < 1 == before[at]
+                broken += before[at] == 1 and version.nearness[at] < 1
                 if broken > 2:
                     return False
             if not self._is_small(version.text) or (version.has_borrowed and self._discards_work(version)):
@@ -308,7 +230,9 @@ class _Searcher:
         if version.profile is None:
             version.cell = version.cell or EditableCell(version.text, self._cell.name)
             version.profile = self._profile(version.cell, version, self._bench)
-            for edit in self._generic_edits(version, version.cell, version.profile):
+            version.guards = [] if version.has_guard else list(self._guards.edits(version.cell, version.target))
+            known = {name for name in self._names if not name.startswith("_")}
+            for edit in (*generic_edits(version.cell, version.profile, known), *version.guards):
                 version.edits.setdefault(edit.weight, []).append(edit)
         if weight != BORROWED:
             return version.edits.get(weight, [])
@@ -318,55 +242,9 @@ class _Searcher:
         if self._lender is None:
             cell = EditableCell(self._lender_text, self._key.trial.id)
             self._lender = Lender(cell, self._profile(cell, version, Bench(self._key, self._names, cell.name)))
-        nodes = _reached(version.cell, version.profile)
+        nodes = reached_nodes(version.cell, version.profile)
         self._bench.spent += 8 * NODE_COST * len(nodes)
         return self._lender.edits(version.cell, version.profile, nodes)
-
-    def _generic_edits(self, version: _Version, cell: EditableCell, profile: Profile) -> Iterator[Edit]:
-        known = {name for name in self._names if not name.startswith("_")}
-        for node in _reached(cell, profile):
-            if isinstance(node, ast.stmt):
-                yield from statement_edits(cell, profile, node)
-            elif isinstance(node, ast.expr):
-                yield from expression_edits(cell, profile, node, known)
-            if isinstance(node, ast.Call):
-                yield from call_edits(cell, profile, node)
-            elif isinstance(node, ast.Attribute):
-                yield from attribute_edits(cell, profile, node)
-        for function in cell.units:
-            if isinstance(function, ast.FunctionDef):
-                first = first_statement(function)
-                if function.name == cell.name and not version.has_guard:
-                    version.guards = list(self._guards.edits(cell, function, first, version.target))
-                    yield from version.guards
-                yield from opening_edits(cell, profile, function, first)
-
-
-def _reached(cell: EditableCell, profile: Profile) -> list[ast.AST]:
-    """The statements that ran on the target, and their expressions. The last to run is first: it may have raised."""
-    statements = sorted(profile.reached, key=lambda node: (node is not profile.last_reached, cell.span(node)))
-    statements += [unit.value for unit in cell.units if isinstance(unit, ast.Assign)]
-    found: list[ast.AST] = []
-    for statement in statements:
-        nodes = [statement]
-        for node in nodes if not isinstance(statement, ast.FunctionDef | ast.Raise) else ():
-            inner = ast.iter_child_nodes(node)
-            nodes += [part for part in inner if not isinstance(part, ast.stmt | ast.JoinedStr | ast.pattern)]
-        is_remark = isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant)
-        is_print = isinstance(statement, ast.Expr) and cell.source(statement).startswith("print(")
-        found += [
-            node for node in nodes[: 1 if is_remark or is_print else None] if isinstance(node, ast.expr | ast.stmt)
-        ]
-    return found
-
-
-def _pairs(edits: list[Edit]) -> Iterator[Edit]:
-    """For two slips of which neither, mended alone, brings the results nearer. Changes of one word come first."""
-    small = sorted((edit for edit in edits if len(edit.changes) == 1), key=lambda edit: " " in edit.changes[0][2])
-    for second, first in sorted(combinations(range(min(len(small), 150)), 2), key=lambda pair: pair[::-1]):
-        earlier, later = sorted((small[first].changes[0], small[second].changes[0]))
-        if earlier[1] < later[0]:
-            yield Edit(2, (earlier, later))
 
 
 def _spread(cases: list[int], most: int) -> list[int]:
