@@ -6,6 +6,7 @@ A first check also works out the expected results and, for a wrong answer, tries
 import io
 import subprocess
 import sys
+from collections import defaultdict
 from collections.abc import Callable
 from contextlib import redirect_stdout, suppress
 from statistics import median
@@ -15,7 +16,7 @@ from tensorkata_course import CheckFailed, check, setup
 from tensorkata_course.build.proofs import answer_from
 from tensorkata_course.sources.catalogue import built_in_lessons
 from tensorkata_course.sources.folder import FolderLesson
-from tensorkata_grader import Exercise, describe
+from tensorkata_grader import Exercise
 
 REPEATS = 3
 IMPORT = "import time; start = time.perf_counter(); import tensorkata_course; print(time.perf_counter() - start)"
@@ -39,18 +40,13 @@ def sometimes_wrong(right: Callable[..., object]) -> Callable[..., object]:
 
     def answer(*args: object, **kwargs: object) -> object:
         result = right(*args, **kwargs)
-        return [7] if len(describe(args)) % 3 == 0 else result
+        return [7] if sum(len(item) for item in args if isinstance(item, list | tuple)) % 3 == 0 else result
 
     return answer
 
 
 def main() -> None:
-    rows: dict[str, dict[str, float]] = {
-        "right, first": {},
-        "right, again": {},
-        "wrong, first": {},
-        "unlisted, first": {},
-    }
+    rows: dict[str, dict[str, float]] = defaultdict(dict)
     for lesson in built_in_lessons().values():
         setup(lesson.name)
         for name, exercise in lesson.exercises.items():

@@ -15,6 +15,7 @@ __all__ = ["Broken", "Case", "Code", "Exercise", "Facts", "Mistake", "Outcome", 
 from tensorkata_grader.findings.evidence import Finding as Finding
 from tensorkata_grader.fresh import Fresh as Fresh
 from tensorkata_grader.fresh import fresh_cases as fresh_cases
+from tensorkata_grader.fresh import repeated_cases as repeated_cases
 from tensorkata_grader.judging import broken_clause as broken_clause
 from tensorkata_grader.key import Key as Key
 from tensorkata_grader.key import make_key as make_key

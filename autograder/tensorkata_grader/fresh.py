@@ -10,17 +10,18 @@ from random import Random
 
 from tensorkata_grader.exercise import Case, Exercise
 from tensorkata_grader.key import Key
+from tensorkata_grader.outcome import Outcome
 from tensorkata_grader.source import show, show_call
 from tensorkata_grader.trial import run_reference
 
 # One run of the generator for each range of draws. The first is the usual one, and the others give small cases.
 RANGES = ((0.0, 1.0), *((0.15, 0.42), (0.0, 0.45), (0.0, 0.3), (0.0, 0.7)) * 4)
 STRAYS = 0.15
-ENOUGH_DRAWN = 1500
+ENOUGH_DRAWN = 1000
 MOST_DRAWS = 50_000
 # An exercise with many cases has cheap ones, and can afford more.
-FEWEST_CASES, MANY_CASES, MOST_CASES = 24, 60, 360
-MOST_STEPS = 20_000
+FEWEST_CASES, MANY_CASES, MOST_CASES = 24, 60, 280
+MOST_STEPS, REPEATED = 20_000, 3
 WORD = re.compile(r"\d+\.\d+|\w+|[\[(]")
 
 
@@ -29,7 +30,7 @@ class Fresh:
     """`key` has the fresh cases, smallest first. `chosen` are the public calls that the author wrote out."""
 
     key: Key
-    chosen: frozenset[str]
+    chosen: frozenset[str] | None
 
 
 class _Skewed(Random):
@@ -58,10 +59,10 @@ def size_of(case: Case) -> float:
     return size
 
 
-def fresh_cases(exercise: Exercise, public: Key) -> Fresh | None:
+def fresh_cases(exercise: Exercise, public: Key) -> Fresh:
     known = {show_call("", case) for case in public.trial.cases}
     usual, small, chosen = dict[str, Case](), dict[str, Case](), set(known)
-    for run, bounds in enumerate(RANGES[: max(ENOUGH_DRAWN // len(known), 5)]):
+    for run, bounds in enumerate(RANGES[: max(ENOUGH_DRAWN // len(known), 4)]):
         with suppress(Exception):  # a generator that waits for a rare draw may never get it
             drawn = {show_call("", case): case for case in exercise.cases(_Skewed(f"{exercise.id} {run}", bounds))}
             chosen &= drawn.keys()
@@ -73,12 +74,19 @@ def fresh_cases(exercise: Exercise, public: Key) -> Fresh | None:
     room = count - len(picked)
     rest = by_size[room // 2 :]
     picked |= dict(by_size[: room // 2] + rest[:: max(2 * len(rest) // room, 1)][: room // 2])
-    # The first public case comes again, to show whether an answer keeps something from call to call.
-    trial = replace(public.trial, cases=(*sorted(picked.values(), key=size_of), public.trial.cases[0]))
+    trial = replace(public.trial, cases=tuple(sorted(picked.values(), key=size_of)))
     outcomes = zip(trial.cases, run_reference(trial, exercise.reference), strict=False)
-    sound = {at: outcome for at, (_case, outcome) in enumerate(outcomes) if outcome.refused or not outcome.error}
-    if not sound:
-        return None
-    trial = replace(trial, cases=tuple(trial.cases[at] for at in sound), max_steps=trial.max_steps or MOST_STEPS)
-    key = replace(public, trial=trial, public=len(sound), expected=tuple(sound.values()), mistakes={}, telltales={})
-    return Fresh(key, frozenset(chosen))
+    sound = [(case, outcome) for case, outcome in outcomes if outcome.refused or not outcome.error]
+    return Fresh(_with_repeats(public, sound), frozenset(chosen))
+
+
+def repeated_cases(public: Key) -> Fresh:
+    """All that can be had without the reference."""
+    return Fresh(_with_repeats(public, []), None)
+
+
+def _with_repeats(public: Key, drawn: list[tuple[Case, Outcome]]) -> Key:
+    """The first public cases come again, to show whether an answer keeps something from call to call."""
+    cases, expected = zip(*drawn, *zip(public.trial.cases[:REPEATED], public.expected, strict=False), strict=True)
+    trial = replace(public.trial, cases=cases, max_steps=public.trial.max_steps or MOST_STEPS)
+    return replace(public, trial=trial, public=len(cases), expected=expected, mistakes={}, telltales={})

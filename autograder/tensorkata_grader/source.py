@@ -17,6 +17,8 @@ def show_call(name: str, case: Case) -> str:
 
 def show(value: Any, *, exact: bool = False) -> str:
     """With `exact`, source that rebuilds `value`. Without, a reading copy: floats rounded, arrays as lists."""
+    if type(value) is int:
+        return str(value)
     if isinstance(value, Code):
         return value.source
     if isinstance(value, Opaque):
@@ -27,7 +29,7 @@ def show(value: Any, *, exact: bool = False) -> str:
         pairs = (f"{show(key, exact=exact)}: {show(item, exact=exact)}" for key, item in value.items())
         return "{" + ", ".join(pairs) + "}"
     if isinstance(value, tuple | list):
-        items = ", ".join(show(item, exact=exact) for item in value)
+        items = ", ".join([show(item, exact=exact) for item in value])
         if isinstance(value, list):
             return f"[{items}]"
         return f"({items},)" if len(value) == 1 else f"({items})"

@@ -231,9 +231,10 @@ def raised(error: BaseException) -> Outcome:
 
 
 def _learner_place(error: BaseException) -> TracebackType | None:
+    """The last line of the learner's that an error passed through. A call that could not even start has none."""
     place, step = None, error.__traceback__
     while step is not None:
-        if owner_of(package_of(step.tb_frame)) == "learner":
+        if owner_of(package_of(step.tb_frame)) == "learner" and (step.tb_lasti > 0 or place is None):
             place = step
         step = step.tb_next
     return place

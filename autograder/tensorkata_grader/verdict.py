@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 from tensorkata_grader.exercise import Case
 from tensorkata_grader.findings.clauses import error_finding
-from tensorkata_grader.findings.diagnosis import behaviour, case_to_show, findings_on
+from tensorkata_grader.findings.diagnosis import behaviour, case_to_show, findings_on, is_among_the_smaller
 from tensorkata_grader.findings.evidence import Finding, observe
 from tensorkata_grader.findings.mistakes import whole_mistake
 from tensorkata_grader.fresh import Fresh
@@ -62,8 +62,12 @@ def judge_answer(key: Key, answer: Any, fresh: Callable[[], Fresh | None] = lamb
 
 
 def is_worth_fresh_cases(key: Key, report: Report) -> bool:
-    is_whole = len(report.outcomes) == len(key.trial.cases) and not report.outcomes[-1].stopped
-    return is_whole and any(item.problem for item in observe(key, report))
+    """Not after a call that was stopped, nor where a listed mistake and a small case say it all."""
+    if len(report.outcomes) != len(key.trial.cases) or report.outcomes[-1].stopped:
+        return False
+    seen = observe(key, report)
+    first = next((item for item in seen if item.problem), None)
+    return first is not None and not (whole_mistake(key, seen) and is_among_the_smaller(first))
 
 
 def decide(key: Key, report: Report, fresh: Fresh | None = None, on_fresh: Report | None = None) -> Verdict:

@@ -97,10 +97,10 @@ def test_why_goes_from_the_line_through_the_run_to_the_change(server, page):
     expect(notebook.run(mine).locator(".tensorkata-card")).to_contain_text(re.compile("6.*abs", re.DOTALL))
     keep(page, "why-line")
     explorer = notebook.run(mine).locator(".tkx-explorer")
-    expect(explorer.locator(".tkx-bad").last).to_contain_text("[2, 4]")
+    expect(explorer).to_contain_text("[2, 4]")
     keep(page, "why-run")
     explorer.get_by_role("button", name="◂").click()
-    expect(explorer.locator("p.tkx-bad")).to_have_count(0)
+    expect(explorer).not_to_contain_text("修正後")
     expect(notebook.run(mine)).to_contain_text("total = total + number")
     keep(page, "why-change")
 

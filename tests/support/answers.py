@@ -19,7 +19,7 @@ def cell(source):
 
 def defined(name, source, **given):
     text, filename = cell(source), f"<test cell {next(_cells)}>"
-    linecache.cache[filename] = (len(text), None, text.splitlines(keepends=True), filename)
+    linecache.cache[filename] = (len(text), None, [f"{line}\n" for line in text.split("\n")], filename)
     names = setup_names() | {"__name__": "__main__"} | given
     exec(compile(text, filename, "exec"), names)
     return names[name]

@@ -19,7 +19,7 @@ from tensorkata_course.checking import pattern_words
 from tensorkata_course.checking.error_words import pytorch_names
 from tensorkata_course.checking.verdict_card import verdict_card
 from tensorkata_course.sources.catalogue import built_in_lessons, lesson_with
-from tensorkata_grader import Exercise, call, judge_answer, make_key, wire
+from tensorkata_grader import Exercise, call, judge_answer, make_key, repeated_cases, wire
 from tensorkata_grader.findings import relations
 from tensorkata_grader.findings.diagnosis import findings_on
 from tensorkata_grader.findings.evidence import observe
@@ -317,3 +317,24 @@ def test_any_results_can_be_analysed_stored_and_told(name, values):
         findings=found,
     )
     assert card(wire.loads(wire.dumps(verdict), Verdict)) == card(verdict)
+
+
+def test_among_few_cases_a_size_is_not_taken_for_the_cause():
+    texts = [
+        call(text, 1) for text in ("a", "a b", "b c d", "a a b", "Ab ab cd ef", "The cat the", "x y z w X", "It is it")
+    ]
+    verdict = own_verdict(lambda xs, k: len(set(xs.split())), lambda xs, k: len(set(xs.lower().split())), texts)
+    assert (verdict.passes, forms(verdict, "region")) == (4, [])
+
+
+def test_state_is_noticed_without_a_reference():
+    key = make_key(Exercise("f", cases=lambda random: LISTS, reference=lambda xs, k: xs), stub="def f(xs, k): ...")
+    kept = []
+    verdict = judge_answer(key, lambda xs, k: kept.extend(xs) or kept, lambda: repeated_cases(key))
+    assert [it.form for it in verdict.findings] == ["remembers"]
+
+
+def test_endless_recursion_points_at_the_call():
+    text = card(verdict_on("running_sums", "def running_sums(xs):\n    return running_sums(xs[:-1])"))
+    assert "line 2" in text
+    assert "backward" not in text

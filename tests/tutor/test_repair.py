@@ -132,3 +132,29 @@ def test_a_cell_that_is_not_the_answers_gets_no_repair():
     answer = defined("running_sums", "def running_sums(numbers):\n    return numbers * 2")
     other = cell(RIGHT).replace("total + number", "total - number")
     assert find_repair(answer, search_for(lesson, "running_sums", other, None, borrow=False)) is None
+
+
+def test_a_change_that_would_loop_inside_a_built_in_ends_at_once(monkeypatch):
+    monkeypatch.setattr(search, "BUDGET", 400_000)
+    source = """
+        def running_sums(numbers):
+            pairs = enumerate(numbers)
+            numbers.extend([])
+            numbers.append(pairs)
+        """
+    assert repair_of("running_sums", source) is None
+
+
+@pytest.mark.parametrize(
+    ("source", "lines"),
+    [
+        ("START = 1\ndef running_sums(xs):\n    return [START + sum(xs[: n + 1]) for n in range(len(xs))]", (1,)),
+        (
+            "def kept(f):\n    return lambda xs: f(xs)\n@kept\ndef running_sums(xs):  # \f\u2028\n"
+            "    return [sum(xs[: n + 2]) for n in range(len(xs))]",
+            (5,),
+        ),
+    ],
+)
+def test_the_line_blamed_is_the_one_at_fault(source, lines):
+    assert repair_of("running_sums", source).lines == lines

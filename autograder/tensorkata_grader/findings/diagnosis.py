@@ -12,6 +12,13 @@ from tensorkata_grader.fresh import size_of
 from tensorkata_grader.key import Key
 from tensorkata_grader.source import show, show_call
 
+# Any more serve only to find a small failure, since analysing them all would slow a check down.
+MOST_FRESH = 100
+
+
+def is_among_the_smaller(item: Observation) -> bool:
+    return size_of(item.case) <= median(map(size_of, item.key.trial.cases[: item.key.public]))
+
 
 def case_to_show(seen: list[Observation], chosen: frozenset[str] | None) -> Observation:
     """The first that fails, if the author chose it. One that was drawn gives way to the smallest that fails alike.
@@ -22,10 +29,7 @@ def case_to_show(seen: list[Observation], chosen: frozenset[str] | None) -> Obse
     if first.origin == "hidden" or first.key.trial.is_prediction:
         return first
     visible = [item for item in seen if item.origin != "hidden"]
-    if chosen is None:
-        is_chosen = size_of(first.case) <= median(map(size_of, first.key.trial.cases[: first.key.public]))
-    else:
-        is_chosen = show_call("", first.case) in chosen
+    is_chosen = is_among_the_smaller(first) if chosen is None else show_call("", first.case) in chosen
     alike = (item for item in visible if (item.problem, item.actual.error) == (first.problem, first.actual.error))
     return first if is_chosen else min(alike, key=lambda item: size_of(item.case))
 
@@ -34,8 +38,11 @@ def findings_on(key: Key, seen: list[Observation], shown: Observation, mistake: 
     found = [Finding("mistake", "whole", {"mistake": mistake})] if mistake else []
     if shown.origin == "hidden" or key.trial.is_prediction:
         return tuple(found)
+    memory, fresh = find_memory(seen), [item for item in seen if item.origin == "fresh"]
+    left_out = set(fresh) - {shown, *fresh[:: -(len(fresh) // MOST_FRESH + 1)]}
+    seen = [item for item in seen if item not in left_out]
     found += [*find_clauses(seen, shown), *filter(None, [find_error(seen, shown)])]
-    if not mistake and (memory := find_memory(seen)):  # then its results are no function of its inputs
+    if not mistake and memory:  # then its results are no function of its inputs
         found.append(memory)
     elif not mistake:
         found += partial_mistakes(key, [item for item in seen if item.origin != "fresh"])

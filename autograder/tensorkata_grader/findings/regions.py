@@ -32,8 +32,8 @@ PROPERTIES = {
     "nested": (3.0, ""),
     "type": (3.0, "type({0}) is {1}"),
     "equal": (3.0, "{0} == {1}"),
-    "holds": (3.0, "{1} in {0}"),
-    "negative": (3.0, ""),
+    "holds": (3.25, "{1} in {0}"),
+    "negative": (2.75, ""),
     "above_all": (3.0, ""),
     "below_all": (3.0, ""),
     "unsorted_keys": (3.0, ""),
@@ -45,14 +45,17 @@ PROPERTIES = {
     "ascending": (4.0, ""),
     "descending": (4.0, ""),
     "repeats_thrice": (4.0, ""),
-    "palindrome": (4.5, ""),
 }
 COMPARISONS = {"==": operator.eq, "!=": operator.ne, ">": operator.gt, "<=": operator.le}
 COMPARISONS |= {"<": operator.lt, ">=": operator.ge}
 LARGEST_THRESHOLD = 8
-MOST_TERMS, MOST_FRESH = 30, 160
+MOST_TERMS = 24
 MOST_PAIRED = 40
-MANY_CASES = 15
+MANY_CASES = 20
+EDGE_CASE_BITS = 3.55
+# An argument against the length or an end of another.
+PLAIN_BOUND = re.compile(r"[a-z]\w* [<>=]+ (len\(\w+\)|\w+\[(0|-1)\])")
+LEAST_FURTHER = 10
 PAIR_BITS = 2.0
 # A statement that holds one way only is easier to find by chance, and says less.
 ONE_WAY_BITS, MOST_ONE_WAY_BITS = 2.0, 7.2
@@ -143,13 +146,10 @@ def _comparisons(cases: Sequence[Terms]) -> Iterator[Condition]:
 
 def find_region(seen: list[Observation], shown: Observation) -> Finding | None:
     distinct = list({item.call: item for item in reversed(seen) if not item.actual.stopped}.values())[::-1]
-    fresh = [item for item in distinct if item.origin == "fresh"]
-    left_out = set(fresh) - {shown, *fresh[:: len(fresh) // MOST_FRESH + 1]}
-    distinct = [item for item in distinct if item not in left_out]
     failing, total = bits_of([item.problem is not None for item in distinct]), len(distinct)
     if not 0 < failing.bit_count() < total or shown.actual.stopped:
         return None
-    conditions = conditions_on([item.terms for item in distinct])
+    conditions = [it for it in conditions_on([item.terms for item in distinct]) if _is_credible(it, total)]
     found = _exact(conditions, failing, total) or _one_way(conditions, failing, total)
     if found is None:
         return None
@@ -157,10 +157,23 @@ def find_region(seen: list[Observation], shown: Observation) -> Finding | None:
     values = {
         "conditions": [(part.form, part.term, part.other, part.holds) for part in parts],
         "joint": joint,
-        "fresh": sum(item.origin != "public" for item in distinct),
+        "fresh": further if (further := sum(item.origin != "public" for item in distinct)) >= LEAST_FURTHER else 0,
         "passes": _nearest_pass(distinct, shown),
     }
     return Finding("region", form, values)
+
+
+def _is_credible(condition: Condition, total: int) -> bool:
+    """Cases differ in many ways at once, and a few large ones fail more often than a few small ones.
+
+    So only the usual edge cases may rest on little evidence. Others need many cases, and several on each side.
+    """
+    fewest = min(condition.cases.bit_count(), total - condition.cases.bit_count())
+    return (
+        condition.bits <= EDGE_CASE_BITS
+        or bool(PLAIN_BOUND.fullmatch(condition.term))
+        or (total > MANY_CASES and fewest >= 4)
+    )
 
 
 Region = tuple[str, str, tuple[Condition, ...]]

@@ -84,10 +84,10 @@ def relations(right: Any, got: Any, terms: Terms) -> Iterator[Relation]:
         yield from _of_sequences(wanted, given)
     if type(wanted) is dict and type(given) is dict:
         yield from _of_dictionaries(wanted, given)
-    if outline(wanted) == outline(given):
-        yield from _of_numbers(flat_right, flat_got, terms)
-    elif type(got) in (dict, str) and type(got) is not type(wanted):
+    if type(got) in (dict, str) and type(got) is not type(wanted):
         yield "kind", _kind(got)
+    elif outline(wanted) == outline(given):
+        yield from _of_numbers(flat_right, flat_got, terms)
     elif type(wanted) is not dict:
         yield from _of_sizes(right, got)
     if type(got) in (bool, int, float) or (type(got) in (list, tuple, dict) and not got):

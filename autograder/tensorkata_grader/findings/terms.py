@@ -139,7 +139,8 @@ def _look_at_collection(terms: Terms, name: str, value: Any) -> None:
     if isinstance(value, dict):
         return
     terms.sequences[name] = items
-    terms.numbers[f"len({name}) - {name}.count(1)"] = sum(type(item) not in NUMBERS or item != 1 for item in items)
+    if name.endswith(("shape", "sizes")):  # the axes that matter
+        terms.numbers[f"len({name}) - {name}.count(1)"] = sum(type(item) not in NUMBERS or item != 1 for item in items)
     _look_at_numbers(terms, name, items)
     if all(type(item) in (tuple, list) for item in items):
         terms.note("ragged", name, len(set(map(len, items))) > 1)
@@ -163,7 +164,6 @@ def _look_at_numbers(terms: Terms, name: str, items: list[Any]) -> None:
     terms.note("negative", name, any(item < 0 for item in items))
     terms.note("ascending", name, items == sorted(items))
     terms.note("descending", name, items == sorted(items, reverse=True))
-    terms.note("palindrome", name, items == items[::-1])
     if name in terms.arguments and items and max(map(abs, items)) < 1e300:
         terms.numbers |= {f"{name}[0]": items[0], f"{name}[-1]": items[-1], f"max({name})": max(items)}
 

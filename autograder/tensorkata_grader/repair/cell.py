@@ -24,6 +24,11 @@ class Edit:
     weight: int
     changes: tuple[Change, ...]
 
+    @property
+    def growth(self) -> int:
+        """In letters."""
+        return sum(len(new) - (end - start) for start, end, new in self.changes)
+
     def applied_to(self, text: str, start: int = 0) -> str:
         """`text` begins at the offset `start` of the cell."""
         for begin, end, new in sorted(self.changes, reverse=True):
@@ -158,7 +163,7 @@ def _used_definitions(tree: ast.Module, name: str) -> list[ast.stmt]:
 def changed_lines(before: str, after: str) -> tuple[int, tuple[int, ...]]:
     """How many lines a diff touches, and their numbers in `before`. New lines count at the line above them."""
     size, numbers = 0, list[int]()
-    matcher = SequenceMatcher(None, before.splitlines(), after.splitlines(), autojunk=False)
+    matcher = SequenceMatcher(None, before.split("\n"), after.split("\n"), autojunk=False)
     for tag, start, end, new_start, new_end in matcher.get_opcodes():
         if tag != "equal":
             size += max(end - start, new_end - new_start)

@@ -28,9 +28,9 @@ def generic_edits(cell: EditableCell, profile: Profile, known: set[str]) -> Iter
 
 
 def reached_nodes(cell: EditableCell, profile: Profile) -> list[ast.AST]:
-    """The statements that ran on the target, and their expressions. The last to run is first: it may have raised."""
+    """The cell's constants, then the statements that ran on the target, from the last, which may have raised."""
     statements = sorted(profile.reached, key=lambda node: (node is not profile.last_reached, cell.span(node)))
-    statements += [unit.value for unit in cell.units if isinstance(unit, ast.Assign)]
+    statements[:0] = [unit.value for unit in cell.units if isinstance(unit, ast.Assign)]
     found: list[ast.AST] = []
     for statement in statements:
         nodes = [statement]

@@ -33,6 +33,7 @@ WRAPPERS = {
     "list": {2: ["{0}[::-1]", "{0}[1:]", "{0}[:-1]", "{0}[:]", "tuple({1})"], 3: ["sorted({1})", "{0}[0]", "{0}[-1]"]},
     "tuple": {2: ["{0}[::-1]", "{0}[1:]", "{0}[:-1]", "list({1})"], 3: ["sorted({1})", "{0}[0]", "{0}[-1]"]},
     "dict": {2: ["sorted({1})", "{0}.values()", "{0}.items()", "dict({1})"]},
+    "str": {2: ["{0}.lower()", "{0}.strip()", "{0}[::-1]", "{0}.split()"], 3: ["int({1})", "{0}[1:]", "{0}[:-1]"]},
     "set": {2: ["list({1})", "sorted({1})"]},
     "iterable": {1: ["list({1})", "reversed({1})"], 2: ["tuple({1})"]},
     "array": {2: ["{0}.T", "{0}.copy()", "-{0}"], 3: ["{0}[:, None]", "{0}.sum()", "{0}.flatten()"]},
@@ -101,7 +102,10 @@ def _of_name(cell: EditableCell, profile: Profile, node: ast.Name, known: set[st
         return
     kinds = profile.kinds[node] or profile.variables[node.id]
     kinds = kinds | SEQUENCES if kinds & SEQUENCES else kinds
-    for name in local:
+    counters = {
+        it.target.id for it in cell.ancestors(node) if isinstance(it, ast.For) and isinstance(it.target, ast.Name)
+    }
+    for name in local if isinstance(node.ctx, ast.Load) else [name for name in local if name not in counters]:
         is_alike = not kinds or not profile.variables[name] or kinds & profile.variables[name]
         if name != node.id and (is_alike or isinstance(node.ctx, ast.Load)):
             yield cell.replace(1 if is_alike else 3, node, name)
@@ -119,6 +123,9 @@ def _of_constant(cell: EditableCell, profile: Profile, node: ast.Constant) -> It
         yield from (cell.replace(1, node, repr(other)) for other in others if other != value)
         names = (*profile.names_of(node, "number", "tensor"), *sizes_at(profile, node), "-1", "None")
         yield from (cell.replace(2, node, name) for name in names)
+        if isinstance(cell.parents[node], ast.Assign):
+            firsts = (f"{name}[0]" for name in profile.names_of(node, "list", "tuple"))
+            yield from (cell.replace(2, node, text) for text in (*firsts, 'float("inf")', 'float("-inf")'))
     elif value is None or is_returned:
         yield from (cell.replace(2, node, text) for text in ("0", "1", "[]", "()", "False", "True"))
     elif isinstance(value, str):

@@ -39,7 +39,7 @@ class Repair:
     @classmethod
     def between(cls, cell: str, mended: str) -> "Repair | None":
         size, lines = changed_lines(cell, mended)
-        is_addition = size == len(mended.splitlines()) - len(cell.splitlines())
+        is_addition = size == mended.count("\n") - cell.count("\n")
         return cls(mended, lines, is_addition) if 0 < size <= MOST_LINES else None
 
 
@@ -48,7 +48,7 @@ def _readable(answer: Any, text: str) -> tuple[EditableCell, dict[str, Any]] | N
     if not inspect.isfunction(function):
         return None
     name = function.__name__
-    if name == "<lambda>":
+    if function.__globals__.get(name) is not answer:  # a lambda, or what a decorator returned
         name = next((key for key, value in function.__globals__.items() if value is answer and key[0] != "_"), name)
     try:
         cell = EditableCell(text, name)
@@ -63,7 +63,7 @@ def mended_answer(answer: Any, key: Key, mended: str) -> Any:
     if (found := _readable(answer, mended.replace("\r\n", "\n"))) is None:
         return None
     cell, names = found
-    linecache.cache[FILENAME] = (len(cell.python), None, cell.python.splitlines(keepends=True), FILENAME)
+    linecache.cache[FILENAME] = (len(cell.python), None, [f"{line}\n" for line in cell.python.split("\n")], FILENAME)
     return Bench(key, names, cell.name).build_from(cell.units, {})
 
 

@@ -19,6 +19,7 @@ from tensorkata_grader.key import Key
 from tensorkata_grader.outcome import Outcome
 from tensorkata_grader.repair.bench import Bench
 from tensorkata_grader.repair.borrowing import Lender, discards_work
+from tensorkata_grader.repair.bounded import with_bounded_iterators
 from tensorkata_grader.repair.cell import Edit, EditableCell, changed_lines
 from tensorkata_grader.repair.edits import generic_edits, pairs_of, reached_nodes
 from tensorkata_grader.repair.guards import Guards
@@ -65,7 +66,7 @@ class Searcher:
         self, key: Key, lender: str, cell: EditableCell, names: dict[str, Any], progress: Callable[[float], None]
     ) -> None:
         self._key, self._cell, self._progress, self._lender_text = key, cell, progress, lender
-        self._bench, self._names = Bench(key, names, cell.name), names
+        self._bench, self._names = Bench(key, with_bounded_iterators(names), cell.name), names
         self._most_steps = key.trial.max_steps or MOST_STEPS
         self._limits: dict[int, int] = {}
         self._tried = {cell.text}
@@ -232,7 +233,9 @@ class Searcher:
             version.profile = self._profile(version.cell, version, self._bench)
             version.guards = [] if version.has_guard else list(self._guards.edits(version.cell, version.target))
             known = {name for name in self._names if not name.startswith("_")}
-            for edit in (*generic_edits(version.cell, version.profile, known), *version.guards):
+            edits = [*generic_edits(version.cell, version.profile, known), *version.guards]
+            # What corrects a word is likelier to be the cause than what adds words to make up for it.
+            for edit in sorted(edits, key=lambda edit: edit.growth > 3):
                 version.edits.setdefault(edit.weight, []).append(edit)
         if weight != BORROWED:
             return version.edits.get(weight, [])

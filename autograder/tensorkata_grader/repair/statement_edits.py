@@ -92,6 +92,11 @@ def _rewritten(cell: EditableCell, profile: Profile, statement: ast.stmt) -> Ite
             yield from (cell.replace(1, items, form.format(source(items))) for form in forms)
             yield from (cell.replace(2, items, name) for name in profile.names_of(statement, "list", "tuple"))
             yield from (cell.replace(2, items, f"range({size})") for size in sizes_at(profile, statement))
+    match statement:
+        case ast.AugAssign(ast.Subscript(table, key), _, value) | ast.Assign([ast.Subscript(table, key)], value):
+            if profile.is_a(table, "dict"):
+                entry, old = f"{source(table)}[{source(key)}]", f"{source(table)}.get({source(key)}, 0)"
+                yield cell.replace(2, statement, f"{entry} = {old} + {cell.atom(value)}")
     if isinstance(statement, ast.If | ast.For) and statement.orelse:
         yield from _without_else(cell, statement)
 
@@ -165,6 +170,8 @@ def opening_edits(cell: EditableCell, profile: Profile, function: ast.FunctionDe
     for name in bound_in(function):
         if name not in parameters:
             yield from (cell.insert(2, first, f"{name} = {value}") for value in ("0", "[]", *sizes_at(profile, first)))
+    # What the cell sets up once may have been meant for each call.
+    yield from (cell.insert(2, first, cell.source(unit)) for unit in cell.units if isinstance(unit, ast.Assign))
     for name, default in zip(reversed(parameters), reversed(function.args.defaults), strict=False):
         if isinstance(default, ast.List | ast.Dict | ast.Call):
             fresh = cell.insert(1, first, f"if {name} is None:\n    {name} = {cell.source(default)}")

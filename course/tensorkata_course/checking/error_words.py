@@ -23,6 +23,14 @@ def pytorch_names() -> frozenset[str]:
 def error_notes(error: str, message: str) -> list[CardPart]:
     if note := _about_a_name(error, message):
         return [Sentence(note)]
+    if error == "RecursionError":
+        return [
+            Sentence(
+                _("Recursion ends only if some input returns without another call, and each call comes nearer to it.")
+            )
+        ]
+    if error in ("AttributeError", "NameError"):  # the table would take any `None` for the end of a chain
+        return []
     # The table of errors takes longer to build than a check takes.
     from tensorkata_course.explaining.known_errors import recognise
 

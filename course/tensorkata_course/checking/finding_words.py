@@ -10,7 +10,7 @@ from tensorkata_course.checking.problem_words import problem_text
 from tensorkata_course.checking.region_words import region_text
 from tensorkata_course.language import _, current_language
 from tensorkata_course.sources.lesson import Lesson
-from tensorkata_grader import Finding, Outcome, Verdict, broken_clause, show_call
+from tensorkata_grader import Finding, Verdict, broken_clause, show_call
 
 MOST_SHOWN = 2
 LONGEST_CALL = 300
@@ -22,13 +22,14 @@ def findings_of(verdict: Verdict) -> tuple[Finding, ...]:
     return verdict.findings or stored
 
 
-def most_useful(verdict: Verdict, lesson: Lesson) -> list[CardPart]:
-    """What a card adds to the case that it shows."""
+def most_useful(verdict: Verdict, lesson: Lesson, *, beside_case: bool = True) -> list[CardPart]:
     findings = [it for it in findings_of(verdict) if it.kind != "pattern" or it.form not in _said_by(verdict)]
     # A listed mistake says all, unless the details of an error or a clause make it concrete.
     if verdict.mistake:
         findings = [it for it in findings if it.kind == "mistake" or (it.form != "fact" and not it.values.get("call"))]
-    told = [parts for finding in findings if (parts := finding_parts(finding, verdict, lesson, beside_case=True))]
+    told = [
+        parts for finding in findings if (parts := finding_parts(finding, verdict, lesson, beside_case=beside_case))
+    ]
     return [part for parts in told[:MOST_SHOWN] for part in parts]
 
 
@@ -98,7 +99,7 @@ def _place(finding: Finding, verdict: Verdict) -> list[CardPart]:
     if values.get("error"):
         rows.append((_("raised"), ": ".join(filter(None, (values["error"], values["message"])))))
     if values["line"]:
-        rows.append((_("line {number}").format(number=values["number"]), values["line"]))
+        rows.append((line_label(values["number"]), values["line"]))
     return [Rows(rows)] if rows else []
 
 
@@ -106,19 +107,24 @@ def _clipped(text: str) -> str:
     return text if len(text) <= LONGEST_CALL else text[:LONGEST_CALL] + " …"
 
 
-def line_in(cell: str, line: str, number: int) -> int | None:
-    """Where a reported line stands in the cell as typed. IPython leaves out the blank lines at its top."""
-    found = [at for at, text in enumerate(cell.splitlines(), 1) if line and text.strip() == line]
-    blank = len(cell.splitlines()) - len(cell.lstrip().splitlines())
-    return next((at for at in (number + blank, number) if at in found), None)
+def line_label(number: int) -> str:
+    return _("line {number}").format(number=number) if number else _("in another cell")
+
+
+def _number_in(cell: str, line: str, number: int) -> int:
+    """Where a reported line stands in the cell as typed, or 0. IPython leaves out the blank lines at a cell's top."""
+    found = [at for at, text in enumerate(cell.split("\n"), 1) if text.strip().startswith(line)]
+    blank = cell.count("\n") - cell.lstrip().count("\n")
+    return next((at for at in (number + blank, number) if at in found), 0)
 
 
 def numbered_as_in(cell: str, verdict: Verdict) -> Verdict:
     def renumbered(values: dict[str, Any]) -> dict[str, Any]:
-        number = line_in(cell, values["line"], values["number"]) if "line" in values else None
-        return values | {"number": number} if number else values
+        return values | {"number": _number_in(cell, values["line"], values["number"])} if values.get("line") else values
 
-    actual = verdict.actual or Outcome()
-    if number := line_in(cell, actual.line, actual.line_number):
-        verdict = replace(verdict, actual=replace(actual, line_number=number))
-    return replace(verdict, findings=tuple(replace(it, values=renumbered(it.values)) for it in verdict.findings))
+    actual = verdict.actual
+    if not cell or not verdict.invites_a_closer_look or actual is None:
+        return verdict
+    actual = replace(actual, line_number=_number_in(cell, actual.line, actual.line_number)) if actual.line else actual
+    findings = tuple(replace(finding, values=renumbered(finding.values)) for finding in verdict.findings)
+    return replace(verdict, actual=actual, findings=findings)

@@ -10,7 +10,9 @@ def problem_text(problem: str) -> str:
         "nesting": _("The result is nested to the wrong depth: a number stands for a list, or a list for a number."),
         "float": _("The values are right, but some are floats and must be integers. `/` gives a float; `//` does not."),
         "type": _("The result is not the kind of value that the task asks for."),
-        "none": _("Your function returned `None`. Is a `return` missing?"),
+        "none": _(
+            "Your function returned `None`. Is a `return` missing? Methods such as `sort` and `append` give `None` too."
+        ),
         "printed": _("Your function prints its result. `print` only shows a value; `return` hands it to the caller."),
         "raised": _("Your code raised an exception on a valid input."),
         "not_refused": _("This input has no valid result, so your function must refuse it with `raise ValueError`."),

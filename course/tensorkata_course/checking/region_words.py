@@ -43,7 +43,6 @@ def _condition(form: str, term: str, other: str, holds: bool) -> str:
         "below_all": (_("{a} is less than everything in {b}"), _("something in {b} is at most {a}")),
         "ascending": (_("{a} is in ascending order"), _("{a} is not in ascending order")),
         "descending": (_("{a} is in descending order"), _("{a} is not in descending order")),
-        "palindrome": (_("{a} reads the same backwards"), _("{a} does not read the same backwards")),
         "equal": (_("{a} and {b} have the same elements in order"), _("{a} and {b} differ")),
         "nested": (_("{a} is nested"), _("{a} is not nested")),
         "deeply_nested": (_("{a} has three levels or more"), _("{a} has at most two levels")),

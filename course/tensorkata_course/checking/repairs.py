@@ -29,13 +29,13 @@ def where_to_change(lines: Sequence[int], is_addition: bool, cell: str, cases: i
         place = _("Something added after line {numbers}") if is_addition else _("One change in line {numbers}")
     # Translators: {change} is one of the three messages above.
     message = ngettext("{change} makes the {count} case pass.", "{change} makes all {count} cases pass.", cases)
-    typed = dict(enumerate(cell.splitlines(), 1))
+    typed = dict(enumerate(cell.split("\n"), 1))
     rows = [(_("line {number}").format(number=number), typed.get(number, "").strip()) for number in lines]
     return [Sentence(message.format(change=place.format(numbers=numbers), count=cases)), Rows(rows)]
 
 
 def the_change(cell: str, repair: Repair) -> Listing:
     """A diff, with two lines around each change."""
-    lines = [line for line in ndiff(cell.splitlines(), repair.mended.splitlines()) if not line.startswith("?")]
+    lines = [line for line in ndiff(cell.split("\n"), repair.mended.split("\n")) if not line.startswith("?")]
     changed = [at for at, line in enumerate(lines) if line[0] != " "]
     return Listing("\n".join(lines[max(changed[0] - 2, 0) : changed[-1] + 3]))

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from tensorkata_course.card import Card, CardPart, Label, Prose, Rows
-from tensorkata_course.checking.finding_words import most_useful
+from tensorkata_course.checking.finding_words import line_label, most_useful
 from tensorkata_course.checking.problem_words import problem_text
 from tensorkata_course.language import _, current_language, ngettext
 from tensorkata_course.sources.lesson import Lesson
@@ -112,7 +112,7 @@ def _evidence(verdict: Verdict) -> list[Row]:
     elif actual.error:
         rows.append((_("raised"), _exception(actual)))
     if actual.line:
-        rows.append((_("line {number}").format(number=actual.line_number), actual.line))
+        rows.append((line_label(actual.line_number), actual.line))
     if actual.printed.strip():
         rows.append((_("printed"), "\n".join(actual.printed.rstrip().splitlines()[:6])))
     return rows

@@ -95,7 +95,7 @@ class Attempt:
             none = _(
                 "None of the small changes tried makes every case pass. There may be several faults, or a large one."
             )
-            parts = [Sentence(none), *most_useful(self.verdict, self.lesson)]
+            parts = [Sentence(none), *most_useful(self.verdict, self.lesson, beside_case=False)]
         else:
             parts = [Sentence(_("Python has not kept the source of this answer, so no change to it can be tried."))]
         parts.append(Prose(_("Run `{call}` again to step through your code.").format(call=self._call("why"))))

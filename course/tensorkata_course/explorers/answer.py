@@ -92,7 +92,7 @@ class AnswerExplorer(Stepper):
 
     def _notes_at(self, step: int) -> list[Caption]:
         trace, state = self.trace, self.trace.snapshots[step]
-        notes = [Caption(self.remark, "bad")] if self.turning and step == self.turning.step else []
+        notes = [Caption(self.remark)] if self.turning and step == self.turning.step else []
         if step < self.last:
             notes.append(Caption(_("The marked line is the next to run.")))
             if (current := self.rounds[step]) and current.head != state.line:

@@ -37,7 +37,8 @@ def code_drawing(snapshot: Snapshot, failed: bool) -> Drawing:
 def local_text(local: Local) -> str:
     if local.items is None:
         return local.text
-    return local.text[0] + ", ".join(with_ellipsis(local.items[:8], local.length)) + local.text[1]
+    comma = "," if (local.text, local.length) == ("()", 1) else ""
+    return local.text[0] + ", ".join(with_ellipsis(local.items[:8], local.length)) + comma + local.text[1]
 
 
 def locals_drawing(

@@ -76,8 +76,8 @@ def _against_mended(trace: Trace, mended: Trace) -> Turning | None:
                 text = _("Before the loop in line {line} starts, `{name}` is already `{got}`. Mended, it is `{right}`.")
             else:
                 text = _(
-                    "Round {round} of the loop in line {line} is the first that goes wrong. "
-                    "After it `{name}` is `{got}`. Mended, it is `{right}`."
+                    "Compared with the mended code, round {round} of the loop in line {line} is the first that goes "
+                    "wrong. After it `{name}` is `{got}`. Mended, it is `{right}`."
                 )
             return Turning(step, Round(current.head, current.number - 1), text, values)
     return None

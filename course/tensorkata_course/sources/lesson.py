@@ -5,7 +5,7 @@ from itertools import count, takewhile
 
 from tensorkata_course.language import ENGLISH, _, using_language
 from tensorkata_course.sources.cells import LessonCell
-from tensorkata_grader import Fresh, Key
+from tensorkata_grader import Fresh, Key, repeated_cases
 
 QUESTION_POINTS = 3
 
@@ -31,8 +31,9 @@ class Lesson(ABC):
         """The answer key; with a class's secret `seed`, including hidden cases."""
 
     def fresh(self, exercise: str) -> Fresh | None:
-        """More cases, which count for nothing. Only a lesson that has its references can make them."""
-        return None
+        """More cases, which count for nothing. New ones take the lesson's references."""
+        key = self.key(exercise)
+        return None if key.trial.is_prediction else repeated_cases(key)
 
     @abstractmethod
     def points(self, exercise: str) -> int: ...

@@ -73,7 +73,7 @@ def _as_json(lesson: Lesson, graded: Graded, why: bool) -> str:
 
 
 def _findings(lesson: Lesson, graded: Graded, name: str) -> list[dict[str, Any]]:
-    verdict, typed, found = graded.verdicts[name], graded.code[name].splitlines(), []
+    verdict, typed, found = graded.verdicts[name], graded.code[name].split("\n"), []
     for finding in verdict.findings:
         number = finding.values.get("number", 0)
         is_in_cell = 0 < number <= len(typed) and typed[number - 1].strip() == finding.values["line"]
