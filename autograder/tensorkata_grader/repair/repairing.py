@@ -51,7 +51,8 @@ def _readable(answer: Any, text: str) -> tuple[EditableCell, dict[str, Any]] | N
     if function.__globals__.get(name) is not answer:  # a lambda, or what a decorator returned
         name = next((key for key, value in function.__globals__.items() if value is answer and key[0] != "_"), name)
     try:
-        cell = EditableCell(text, name)
+        with quiet():  # the learner has seen Python's warnings about this code
+            cell = EditableCell(text, name)
     except (SyntaxError, ValueError, RecursionError):
         return None
     size = sum(len(cell.source(unit)) for unit in cell.units)
@@ -64,7 +65,8 @@ def mended_answer(answer: Any, key: Key, mended: str) -> Any:
         return None
     cell, names = found
     linecache.cache[FILENAME] = (len(cell.python), None, [f"{line}\n" for line in cell.python.split("\n")], FILENAME)
-    return Bench(key, names, cell.name).build_from(cell.units, {})
+    with quiet():
+        return Bench(key, names, cell.name).build_from(cell.units, {})
 
 
 def find_repair(answer: Any, search: Search, progress: Callable[[float], None] = lambda share: None) -> Repair | None:
