@@ -24,7 +24,7 @@ from tensorkata_grader.findings import relations
 from tensorkata_grader.findings.diagnosis import findings_on
 from tensorkata_grader.findings.evidence import observe
 from tensorkata_grader.findings.regions import conditions_on
-from tensorkata_grader.findings.terms import terms_of
+from tensorkata_grader.findings.terms import Terms, terms_of
 from tensorkata_grader.outcome import Outcome, Report
 from tensorkata_grader.plain import Facts, Opaque
 from tensorkata_grader.verdict import Verdict
@@ -338,3 +338,15 @@ def test_endless_recursion_points_at_the_call():
     text = card(verdict_on("running_sums", "def running_sums(xs):\n    return running_sums(xs[:-1])"))
     assert "line 2" in text
     assert "backward" not in text
+
+
+@pytest.mark.parametrize(
+    ("right", "got", "untrue"),
+    [
+        ({"y": 1.0, "a": 6.0}, {"y": 1.0, "a": 3.0}, "last_right"),
+        ({"s": 1, "n": [2]}, (2, 1), "too_deep"),
+        ((3, 2), (3, 2.0), "inexact"),
+    ],
+)
+def test_relations_that_would_be_untrue(right, got, untrue):
+    assert untrue not in dict(relations.relations(right, got, Terms()))

@@ -36,7 +36,7 @@ PROPERTIES = {
     "negative": (2.75, ""),
     "above_all": (3.0, ""),
     "below_all": (3.0, ""),
-    "unsorted_keys": (3.0, ""),
+    "unsorted_keys": (3.75, ""),
     "ragged": (3.0, ""),
     "holds_empty": (3.5, ""),
     "member_twice": (3.5, "{1}.count({0}) > 1"),
@@ -55,10 +55,12 @@ MANY_CASES = 20
 EDGE_CASE_BITS = 3.55
 # An argument against the length or an end of another.
 PLAIN_BOUND = re.compile(r"[a-z]\w* [<>=]+ (len\(\w+\)|\w+\[(0|-1)\])")
+SIZE = r"(len\(\w+\)( - \w+\.count\(1\))?|\w+\.ndim)"
+PLAIN_COMPARISON = re.compile(rf"{SIZE} \S+ ([0-2]|{SIZE})|[\w.]+(\(\))? \S+ [01]")
 LEAST_FURTHER = 10
 PAIR_BITS = 2.0
 # A statement that holds one way only is easier to find by chance, and says less.
-ONE_WAY_BITS, MOST_ONE_WAY_BITS = 2.0, 7.2
+ONE_WAY_BITS = 2.0
 LEAST_SHARE = {"whenever": 0.4, "only": 0.1}
 
 
@@ -72,6 +74,15 @@ class Condition:
     holds: bool
     bits: float
     cases: int
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether it is what a programmer would test for. Others are too often true of a fault by coincidence."""
+        if self.form == "code":
+            return bool(PLAIN_COMPARISON.fullmatch(self.term) or PLAIN_BOUND.fullmatch(self.term))
+        if self.form in ("holds", "repeats"):
+            return self.holds and self.term.endswith("shape")
+        return self.bits <= EDGE_CASE_BITS and self.form not in ("above_all", "below_all")
 
     @property
     def code(self) -> str:
@@ -180,8 +191,8 @@ Region = tuple[str, str, tuple[Condition, ...]]
 
 
 def _exact(conditions: list[Condition], failing: int, total: int) -> Region | None:
-    necessary = [item for item in conditions if not failing & ~item.cases][:MOST_PAIRED]
-    sufficient = [item for item in conditions if not item.cases & ~failing][:MOST_PAIRED]
+    necessary = [item for item in conditions if item.is_plain and not failing & ~item.cases][:MOST_PAIRED]
+    sufficient = [item for item in conditions if item.is_plain and not item.cases & ~failing][:MOST_PAIRED]
     options: list[Region] = [("exactly", "", (item,)) for item in conditions if item.cases == failing]
     options += [("exactly", "and", (a, b)) for a, b in combinations(necessary, 2) if a.cases & b.cases == failing]
     options += [("exactly", "or", (a, b)) for a, b in combinations(sufficient, 2) if a.cases | b.cases == failing]
@@ -200,7 +211,7 @@ def _exact(conditions: list[Condition], failing: int, total: int) -> Region | No
 def _one_way(conditions: list[Condition], failing: int, total: int) -> Region | None:
     passing = ~failing & ((1 << total) - 1)
     best, most = None, ONE_WAY_BITS
-    for item in (item for item in conditions if item.bits <= MOST_ONE_WAY_BITS):
+    for item in (item for item in conditions if item.is_plain):
         outside = ~item.cases & ((1 << total) - 1)
         # All of `inner` lies in `outer`: the cases that meet the condition all fail, or those that do not all pass.
         for form, inner, outer in (("whenever", item.cases, failing), ("only", outside, passing)):

@@ -87,8 +87,10 @@ def relations(right: Any, got: Any, terms: Terms) -> Iterator[Relation]:
     if type(got) in (dict, str) and type(got) is not type(wanted):
         yield "kind", _kind(got)
     elif outline(wanted) == outline(given):
-        yield from _of_numbers(flat_right, flat_got, terms)
-    elif type(wanted) is not dict:
+        has_order = "{" not in repr(outline(wanted))  # a dictionary has no first or last value
+        found = _of_numbers(flat_right, flat_got, terms)
+        yield from (relation for relation in found if has_order or relation[0] not in ("first_right", "last_right"))
+    elif "{" not in repr((outline(wanted), outline(given))) and (flat_got or type(got) is not list or not got):
         yield from _of_sizes(right, got)
     if type(got) in (bool, int, float) or (type(got) in (list, tuple, dict) and not got):
         yield "constant", show(got)
@@ -96,7 +98,7 @@ def relations(right: Any, got: Any, terms: Terms) -> Iterator[Relation]:
 
 def _arrangements(right: Any, got: Any, flat_right: list[Any], flat_got: list[Any]) -> Iterator[Relation]:
     if outline(right) != outline(got) and same(flat_right, flat_got) and flat_right:
-        surplus = _depth(got) - _depth(right)
+        surplus = 0 if "{" in repr((outline(right), outline(got))) else _depth(got) - _depth(right)
         yield "too_deep" if surplus > 0 else "too_shallow" if surplus < 0 else "regrouped", ""
         yield "regrouped", ""
     if 2 <= _depth(right) == _depth(got) <= 4 and len(flat_right) == len(flat_got):
@@ -188,7 +190,10 @@ def _of_numbers(flat_right: list[Any], flat_got: list[Any], terms: Terms) -> Ite
     with np.errstate(all="ignore"):
         wrong = ~np.isclose(got, right, 1e-4, 1e-7, equal_nan=True)
         if not wrong.any():
-            yield ("truth_values" if is_truth[1] else "numbers", "") if is_truth[0] != is_truth[1] else ("inexact", "")
+            if is_truth[0] != is_truth[1]:
+                yield "truth_values" if is_truth[1] else "numbers", ""
+            elif difference(flat_right, flat_got) == "value":
+                yield "inexact", ""
         elif not np.isfinite(got[wrong]).any():
             yield "not_finite", ""
         elif all(is_truth):

@@ -60,11 +60,16 @@ def finding_parts(finding: Finding, verdict: Verdict, lesson: Lesson, *, beside_
 def _mistake(finding: Finding, explanation: str) -> list[CardPart]:
     lead = {
         "whole": "",
-        "one_of_two": _("It behaves like two known mistakes at once. This is one of them:"),
-        "in_part": _("Wherever it returns a result, a known mistake accounts for `{part}`:"),
-        "in_some_cases": _("In {count} of its {total} failures, it gives the same result as a known mistake:"),
+        "one_of_two": _("It behaves like two known mistakes at once, and this is one of them."),
+        "in_part": _("Wherever it returns a result, a known mistake accounts for `{part}`."),
+        "in_some_cases": _("In {count} of its {total} failures, it gives the same result as a known mistake."),
     }[finding.form]
-    return [Sentence(lead.format(**finding.values)), Prose(explanation)] if lead else [Prose(explanation)]
+    if not lead:
+        return [Prose(explanation)]
+    # The explanation may call the rest of the answer right, which holds only where that is its one mistake.
+    alone = _("If it were the only one:")
+    lead = _("{sentence} {next_sentence}").format(sentence=lead.format(**finding.values), next_sentence=alone)
+    return [Sentence(lead), Prose(explanation)]
 
 
 def _clause(finding: Finding, verdict: Verdict, lesson: Lesson) -> str | None:
