@@ -350,3 +350,14 @@ def test_endless_recursion_points_at_the_call():
 )
 def test_relations_that_would_be_untrue(right, got, untrue):
     assert untrue not in dict(relations.relations(right, got, Terms()))
+
+
+def test_a_single_row_is_not_said_to_be_shifted():
+    cases = [call([[n, n + 1, n + 2]], n) for n in range(1, 6)]
+    verdict = own_verdict(lambda xs, k: [[k * k, 0, 9]], lambda xs, k: xs, cases)
+    assert not {"late", "early", "first_wrong", "last_wrong"} & dict(forms(verdict, "pattern")).keys()
+
+
+def test_a_name_of_the_outer_function_is_not_said_to_be_unassigned():
+    source = "def running_sums(numbers):\n    t = 0\n    def step():\n        t = t + 1\n    step()"
+    assert "assigns to is its own" in said(verdict_on("running_sums", source), "error")[0]

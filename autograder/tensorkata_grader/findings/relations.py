@@ -134,7 +134,8 @@ def _of_sequences(right: list[Any], got: Any) -> Iterator[Relation]:
         "ends_early": len(got) < len(right) and same(right[: len(got)], got),
         "goes_on": len(got) > len(right) and same(right, got[: len(right)]),
     }
-    if len(right) == len(got):
+    # Of a single row these would hold whatever is in it.
+    if len(right) == len(got) and not (len(right) == 1 and type(right[0]) is list):
         changes |= {"late": same(right[:-1], got[1:]), "early": same(right[1:], got[:-1])}
         changes |= {"first_wrong": same(right[1:], got[1:]), "last_wrong": same(right[:-1], got[:-1])}
     wanted, given = [show(item) for item in right], [show(item) for item in got]

@@ -47,7 +47,9 @@ def _about_a_name(error: str, message: str) -> str | None:
         text = _("Nothing is called `{name}` there. Check its spelling, and that the cell which defines it has run.")
         return text.format(name=found[1])
     if found := UNSET.search(message):
-        return _("On this input, no line that gives `{name}` a value has run by then.").format(name=found[1])
+        return _(
+            "`{name}` has no value there yet. A name that a function assigns to is its own, even if one outside is alike."
+        ).format(name=found[1])
     if "MiniTensor" in message and re.search("ufunc|real number", message):
         return _(
             "NumPy and `math` cannot take this tensor, because they would compute outside its graph. "

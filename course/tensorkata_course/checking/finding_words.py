@@ -77,7 +77,7 @@ def _clause(finding: Finding, verdict: Verdict, lesson: Lesson) -> str | None:
         text = _("`{first}` is right, but the task asks for more: `{fact}` must be `{right}`, and is `{got}`.")
         return text.format(**{name: _clipped(value) for name, value in finding.values.items()})
     if finding.form == "remembers":
-        text = _("`{call}` gave two different results when it was called twice. Does something outlive the call?")
+        text = _("`{call}` gave two different results, with other calls between. Does something outlive a call?")
         return text.format(call=_clipped(finding.values["call"]))
     if not (verdict.case and verdict.expected and verdict.actual):
         return None

@@ -13,14 +13,18 @@ def problem_text(problem: str) -> str:
         "none": _(
             "Your function returned `None`. Is a `return` missing? Methods such as `sort` and `append` give `None` too."
         ),
-        "printed": _("Your function prints its result. `print` only shows a value; `return` hands it to the caller."),
+        "printed": _(
+            "Your function returned `None`. If it prints its result: `print` only shows a value; `return` hands it over."
+        ),
         "raised": _("Your code raised an exception on a valid input."),
         "not_refused": _("This input has no valid result, so your function must refuse it with `raise ValueError`."),
         "wrong_error": _(
             "This input must be refused on purpose, with `raise ValueError`. Yours raised something else."
         ),
         "changed": _("Your function changed its argument, which belongs to the caller. Work on a copy."),
-        "endless": _("Your code did not finish, so it was stopped. Look for a loop whose condition never changes."),
+        "endless": _(
+            "Your code did not finish, so it was stopped. Look for a loop that never ends, or is far too long."
+        ),
         "too_slow": _("Your code took far more steps than the task allows, so it was stopped."),
         "forbidden": _("Your code hands the work to something that this task asks you to build yourself."),
         "loops": _("This task asks for no Python loop. That includes comprehensions, `map` and `np.vectorize`."),
