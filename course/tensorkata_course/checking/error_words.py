@@ -48,7 +48,8 @@ def _about_a_name(error: str, message: str) -> str | None:
         return text.format(name=found[1])
     if found := UNSET.search(message):
         return _(
-            "`{name}` has no value there yet. A name that a function assigns to is its own, even if one outside is alike."
+            "`{name}` has no value there yet. "
+            "A name that a function assigns to is its own, even if one outside is alike."
         ).format(name=found[1])
     if "MiniTensor" in message and re.search("ufunc|real number", message):
         return _(

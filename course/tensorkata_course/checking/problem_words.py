@@ -14,7 +14,8 @@ def problem_text(problem: str) -> str:
             "Your function returned `None`. Is a `return` missing? Methods such as `sort` and `append` give `None` too."
         ),
         "printed": _(
-            "Your function returned `None`. If it prints its result: `print` only shows a value; `return` hands it over."
+            "Your function returned `None`. "
+            "If it prints its result: `print` only shows a value; `return` hands it over."
         ),
         "raised": _("Your code raised an exception on a valid input."),
         "not_refused": _("This input has no valid result, so your function must refuse it with `raise ValueError`."),
