@@ -23,7 +23,7 @@ from tensorkata_grader import Exercise, call, judge_answer, make_key, repeated_c
 from tensorkata_grader.findings import relations
 from tensorkata_grader.findings.diagnosis import findings_on
 from tensorkata_grader.findings.evidence import observe
-from tensorkata_grader.findings.regions import conditions_on
+from tensorkata_grader.findings.regions import Condition, _one_way, conditions_on
 from tensorkata_grader.findings.terms import Terms, terms_of
 from tensorkata_grader.outcome import Outcome, Report
 from tensorkata_grader.plain import Facts, Opaque
@@ -110,6 +110,22 @@ def test_a_region_that_fresh_cases_refute_is_not_claimed():
 
     assert forms(judge_answer(lesson.key("running_sums"), answer), "region") == [("exactly", None)]
     assert ("exactly", None) not in forms(verdict_on("running_sums", answer), "region")
+
+
+@pytest.mark.parametrize(
+    ("form", "holds", "claim", "is_made"),
+    [
+        ("equal", True, "only", True),
+        ("equal", False, "only", False),
+        ("equal", False, "whenever", False),
+        ("negative", True, "only", True),
+        ("negative", True, "whenever", False),
+        ("empty", True, "whenever", True),
+    ],
+)
+def test_a_one_way_region_is_not_claimed_of_an_incidental_property(form, holds, claim, is_made):
+    condition = Condition(form, "a", "b", holds, 2.0, cases=2 ** (25 if claim == "only" else 15) - 1)
+    assert _one_way([condition], 2**20 - 1, 60) == ((claim, "", (condition,)) if is_made else None)
 
 
 def test_failures_at_random_have_no_region():

@@ -211,19 +211,23 @@ def _exact(conditions: list[Condition], failing: int, total: int) -> Region | No
 def _one_way(conditions: list[Condition], failing: int, total: int) -> Region | None:
     passing = ~failing & ((1 << total) - 1)
     best, most = None, ONE_WAY_BITS
-    # Nearly any two arguments differ.
-    for item in (item for item in conditions if item.is_plain and (item.form != "equal" or item.holds)):
+    for item in (item for item in conditions if item.is_plain):
         outside = ~item.cases & ((1 << total) - 1)
         # All of `inner` lies in `outer`: the cases that meet the condition all fail, or those that do not all pass.
         for form, inner, outer in (("whenever", item.cases, failing), ("only", outside, passing)):
             size, room = inner.bit_count(), outer.bit_count()
-            if (form, item.form) == ("whenever", "negative"):  # as a rule, that only marks the drawn cases
-                continue
-            if not inner & ~outer and size >= LEAST_SHARE[form] * room:
+            if not inner & ~outer and size >= LEAST_SHARE[form] * room and not _is_incidental(form, item):
                 surplus = math.log2(math.comb(total, size)) - math.log2(math.comb(room, size)) - item.bits
                 if surplus - item.bits / 2 > most:
                     best, most = (form, "", (item,)), surplus - item.bits / 2
     return best
+
+
+def _is_incidental(form: str, condition: Condition) -> bool:
+    """Nearly any two arguments differ, and as a rule a negative number only marks the cases that were drawn."""
+    if condition.form == "equal":
+        return not condition.holds
+    return condition.form == "negative" and form == "whenever"
 
 
 def _nearest_pass(seen: list[Observation], shown: Observation) -> str:
