@@ -140,7 +140,10 @@ def test_checks_in_a_workspace_move_the_progress(lab, tmp_path, monkeypatch):
 
     with pytest.raises(CheckFailed):
         check("predict_view_order", [])
-    assert "\n1 of " in tensorkata("progress").succeeded()
+    with (tmp_path / ".tensorkata/progress.jsonl").open("a") as log:  # as the first release recorded a wrong try
+        log.write('\n{"format": 1, "exercise": "channels_first", "status": "failed"}')
+    assert "\n2 of " in tensorkata("progress").succeeded()
+    assert "| ●●○" in (tmp_path / "00_start.md").read_text(encoding="utf-8")
 
 
 def test_slips_get_one_line(lab, tmp_path):

@@ -97,5 +97,5 @@ def report_broken(part: Part, found: str | None) -> NoReturn:
     contents += [Prose(text) for text in (advice.format(file=part.file), way_round) if text]
     card = Card("failed", _("Stopped: your {name} is not right").format(name=part.name), contents, current_language())
     if running_shell():
-        show(card)
+        show(card, then_raises=True)
     raise BrokenPart(card.text(), part.name, part.verdict.mistake if part.verdict else None)

@@ -1,5 +1,6 @@
 """Commands for those who write and translate lessons."""
 
+import re
 import shlex
 from pathlib import Path
 from typing import Annotated
@@ -15,9 +16,18 @@ from tensorkata_course.sources.folder import FolderLesson
 author = typer.Typer(help="Write and prove lessons of your own.", no_args_is_help=True)
 translate = typer.Typer(help="Add a language, and keep its translation current.", no_args_is_help=True)
 
-Languages = Annotated[list[str] | None, typer.Option("--lang", help="Only this language. May be repeated.")]
+Languages = Annotated[list[str] | None, typer.Option("--lang", help="Only these languages, such as ja,ru.")]
 Lessons = Annotated[list[str] | None, typer.Argument(help="Only these lessons.")]
 LessonFolder = Annotated[str, typer.Argument(metavar="DIR", help="A lesson's folder.")]
+
+
+def listed(values: list[str] | None) -> list[str]:
+    """The items of an option that may be repeated, or hold several with commas or spaces between them."""
+    return [item for value in values or [] for item in re.findall(r"[^,\s]+", value) or [value]]
+
+
+def find_languages(values: list[str] | None) -> list[str]:
+    return sorted({find_language(name) for name in listed(values)})
 
 
 def _lessons(names: list[str] | None) -> list[FolderLesson]:
@@ -33,7 +43,7 @@ def build(
     from tensorkata_course.build import generate
 
     chosen = [find_lesson(name) for name in lessons or []]
-    changed = generate.build(chosen, [find_language(name) for name in languages or []], check=check)
+    changed = generate.build(chosen, find_languages(languages), check=check)
     for path in changed:
         print(f"{'out of date' if check else 'updated'}: {path.relative_to(generate.checkout()).as_posix()}")
     if check and changed:
@@ -65,7 +75,7 @@ def verify(
     from tensorkata_course.build.authoring import lesson_faults
 
     several = [] if Path(lesson, "lesson.py").exists() else sorted(Path(lesson).glob("*/lesson.py"))
-    chosen = [find_language(name) for name in languages] if languages else None
+    chosen = find_languages(languages) or None
     sound = True
     for found in [find_lesson(str(path.parent.resolve())) for path in several] or [find_lesson(lesson)]:
         faults = lesson_faults(found, chosen, notebooks=not quick)

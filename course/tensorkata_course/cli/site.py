@@ -1,14 +1,13 @@
 """`tensorkata site`: the course as static files."""
 
-import re
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from tensorkata_course.cli.maintain import Languages
+from tensorkata_course.cli.maintain import Languages, find_languages, listed
 from tensorkata_course.language import available_languages
-from tensorkata_course.sources.catalogue import built_in_lessons, find_language, find_lesson
+from tensorkata_course.sources.catalogue import built_in_lessons, find_lesson
 
 
 def site(
@@ -25,8 +24,8 @@ def site(
     """Build the course as a static site, with exercises that run in the browser."""
     from tensorkata_course.site.assemble import build_site
 
-    named = [find_lesson(name) for name in re.findall(r"[^,\s]+", " ".join(lessons or []))]
+    named = [find_lesson(name) for name in listed(lessons)]
     chosen = sorted(set(named or built_in_lessons().values()), key=lambda lesson: lesson.name)
-    wanted = sorted({find_language(name) for name in languages or available_languages()})
+    wanted = find_languages(languages) or available_languages()
     build_site(out, chosen, wanted, with_lab=not no_lab, pyodide=pyodide)
     print(f'Built the site. To look at it, run: python -m http.server --bind 127.0.0.1 --directory "{out}"')

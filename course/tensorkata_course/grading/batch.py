@@ -40,6 +40,7 @@ from tensorkata_grader.sandbox import (
 )
 
 MAX_REMEMBERED_VERDICTS = 500
+USUAL_KERNELS = ("python3", "python")  # JupyterLab's, and that of the site's JupyterLite
 
 
 @dataclass(frozen=True)
@@ -215,7 +216,7 @@ def _read(lesson: Lesson, path: Path) -> _Reading | Unreadable:
                 )
             raise UserError(_("None of the exercises of {name} is in this notebook.").format(name=lesson.name))
         kernel = notebook["metadata"].get("kernelspec")
-        if isinstance(kernel, dict) and kernel.get("name") != "python3":
+        if isinstance(kernel, dict) and kernel.get("name") not in USUAL_KERNELS:
             submission.notes.append(Note("kernel"))
         if is_windows_text(path):
             submission.notes.append(Note("windows_text"))

@@ -38,13 +38,11 @@ def _log(workspace: Workspace) -> Path:
     return workspace.state / "progress.jsonl"
 
 
-def _statuses(workspace: Workspace) -> dict[str, str]:
-    """The latest status of each exercise. A line torn by a crash costs only itself."""
-    statuses = {}
-    for line in _log(workspace).read_bytes().splitlines() if _log(workspace).exists() else []:
-        entry = read_versioned(line, PROGRESS_FORMAT, _log(workspace))
-        statuses[str(entry.get("exercise"))] = str(entry.get("status"))
-    return statuses
+def _ever_passed(workspace: Workspace) -> set[str]:
+    """A later wrong try takes nothing away. A line torn by a crash costs only itself."""
+    lines = _log(workspace).read_bytes().splitlines() if _log(workspace).exists() else []
+    entries = (read_versioned(line, PROGRESS_FORMAT, _log(workspace)) for line in lines)
+    return {str(entry.get("exercise")) for entry in entries if entry.get("status") == "passed"}
 
 
 def record_if_in_workspace(folder: Path | None, lesson: Lesson, *verdicts: Verdict) -> None:
@@ -52,8 +50,8 @@ def record_if_in_workspace(folder: Path | None, lesson: Lesson, *verdicts: Verdi
         return
     # A folder that cannot be written to must not cost the learner their verdict.
     with suppress(OSError, UserError):
-        language, known = workspace.language() or ENGLISH, _statuses(workspace)
-        news = [verdict for verdict in verdicts if known.get(verdict.exercise, "not_attempted") != verdict.status]
+        language, known = workspace.language() or ENGLISH, _ever_passed(workspace)
+        news = [verdict for verdict in verdicts if verdict.status == "passed" and verdict.exercise not in known]
         if not news:
             return
         # Appending lets several kernels record at once; the leading newline closes a torn line.
@@ -65,7 +63,7 @@ def record_if_in_workspace(folder: Path | None, lesson: Lesson, *verdicts: Verdi
 
 
 def read_progress(workspace: Workspace) -> list[LessonProgress]:
-    passed = {exercise for exercise, status in _statuses(workspace).items() if status == "passed"}
+    passed = _ever_passed(workspace)
     return [
         LessonProgress(
             lesson,
@@ -119,7 +117,7 @@ def write_start_page(workspace: Workspace, language: str) -> None:
                     _("Open a lesson and run its cells from the top, one at a time, with Shift+Enter."),
                     _("After each exercise, a `check` cell tries your answer and explains what went wrong."),
                     _('`hint("name")` gives a hint, and `solution("name")` a model answer.'),
-                    _("Your work is saved in this folder. Close and reopen this page to see your latest progress."),
+                    _("Your work is saved in this folder. This page follows your progress, and a pass stays a pass."),
                     _("To change language and keep your answers, start again with: {commands}").format(
                         commands=", ".join(others)
                     ),
