@@ -1,7 +1,7 @@
 """`tensorkata build`: write the generated files, or say which have drifted from their sources."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from itertools import product
 from pathlib import Path
@@ -16,8 +16,9 @@ from tensorkata_course.sources.catalogue import built_in_lessons
 from tensorkata_course.sources.faults import Fault, SourceError
 from tensorkata_course.sources.folder import FolderLesson
 from tensorkata_course.sources.structure import source_faults
+from tensorkata_course.workspace.lab_extension import EXTENSION, WORDS, extension_words, in_every_language
 
-Files = Iterator[tuple[Path, bytes]]
+Files = Iterable[tuple[Path, bytes]]
 
 
 def checkout() -> Path:
@@ -44,6 +45,7 @@ def build(lessons: list[FolderLesson], languages: list[str], *, check: bool) -> 
     changed = _write_changed(_catalogues(translated), check)
     changed += _write_changed(_learner_notebooks(root, lessons, wanted), check)
     if everything and not languages:
+        changed += _write_changed([(EXTENSION / WORDS, in_every_language(extension_words))], check)
         changed += _remove_strays(root, check)
     if not (check and changed):
         changed += _write_changed(_solutions(root, lessons, wanted), check)

@@ -15,12 +15,13 @@ from tensorkata_course.notebook.render import notebook_text, render_notebook
 from tensorkata_course.site.runtime import write_runtime
 from tensorkata_course.site.tools import run_tool
 from tensorkata_course.sources.folder import FolderLesson
+from tensorkata_course.workspace.lab_extension import EXTENSION, WORDS, in_every_language
 from tensorkata_course.workspace.launch import interface_locale
 
 # Only these: others that are installed, such as nbgrader's, need a server.
 EXTENSIONS = (PYODIDE_KERNEL_NPM_NAME, "@jupyter-widgets/jupyterlab-manager", "anywidget")
 AUTOSAVE_SECONDS = 2
-NARROW_SCREENS = Path(__file__).parent / "templates" / "narrow_lab.html"
+SITE_EXTENSION = Path(__file__).parent / "labextension"
 SETTINGS = {
     "appName": "tensorkata",
     "exposeAppInBrowser": True,
@@ -28,7 +29,11 @@ SETTINGS = {
         PYODIDE_KERNEL_PLUGIN_ID: {"disablePyPIFallback": True, "loadPyodideOptions": {"packages": ["tensorkata"]}}
     },
     "settingsOverrides": {
-        "@jupyterlab/docmanager-extension:plugin": {"autosaveInterval": AUTOSAVE_SECONDS},
+        # With this margin "File Changed" never comes up. The site's extension merges the versions instead.
+        "@jupyterlab/docmanager-extension:plugin": {
+            "autosaveInterval": AUTOSAVE_SECONDS,
+            "lastModifiedCheckMargin": 10**15,
+        },
         "@jupyterlab/apputils-extension:themes": {"adaptive-theme": True},
     },
 }
@@ -41,12 +46,13 @@ def build_lab(out: Path, lessons: list[FolderLesson], languages: list[str], pyod
             text = notebook_text(render_notebook(lesson, language))
             write_atomically(scratch / "files" / language / f"{lesson.name}.ipynb", text)
     write_atomically(scratch / "jupyter-lite.json", _settings_text(SETTINGS))
+    extensions = [*map(_installed_extension, EXTENSIONS), EXTENSION, _site_extension(scratch / "extension")]
     build = {
         "apps": ["lab"],
         "no_sourcemaps": True,
         "no_unused_shared_packages": True,
         "ignore_sys_prefix": ["federated_extensions"],
-        "federated_extensions": [str(_installed_extension(name)) for name in EXTENSIONS],
+        "federated_extensions": list(map(str, extensions)),
     }
     write_atomically(scratch / "jupyter_lite_config.json", json.dumps({"LiteBuildConfig": build}))
     run_tool("jupyterlite_core", "build", "--output-dir", out, folder=scratch)
@@ -61,13 +67,35 @@ def _installed_extension(name: str) -> Path:
     raise UserError(f"The JupyterLab extension {name} is not installed. Install tensorkata[site] again.")
 
 
+def _site_extension(folder: Path) -> Path:
+    shutil.copytree(SITE_EXTENSION, folder)
+    shutil.copy(EXTENSION / "entry.js", folder)
+    write_atomically(folder / WORDS, in_every_language(_words))
+    return folder
+
+
+def _words() -> dict[str, str]:
+    return {
+        # Translators: JupyterLab cuts this notice, and the next four, after 140 letters.
+        "clash": _("Another tab changed the same place. This tab's version stays; the other is in the folder backups."),
+        "renewed": _("This lesson was updated, and your work is kept. The old copy is in the folder backups."),
+        "not_downloaded": _(
+            "Python could not be downloaded whole. Check your connection, then reload. Your work is kept."
+        ),
+        "slow": _("Python has not started yet. On a slow connection, wait; otherwise reload. Your work is kept."),
+        "open_copy": _("Open the copy"),
+        "reload": _("Reload"),
+        "lesson_page": _("Lesson"),
+        "front_page": _("Front page"),
+    }
+
+
 def _add_entrance(out: Path, language: str) -> None:
     """JupyterLite reads its locale from the folder of the page that starts it, whose name must begin with `lab`."""
     entrance = out / f"lab-{language}"
     entrance.mkdir()
-    shutil.copyfile(out / "lab" / "jupyter-lite.ipynb", entrance / "jupyter-lite.ipynb")
-    page = (out / "lab" / "index.html").read_text("utf-8")
-    write_atomically(entrance / "index.html", page.replace("</head>", NARROW_SCREENS.read_text("utf-8") + "</head>"))
+    for name in ("index.html", "jupyter-lite.ipynb"):
+        shutil.copyfile(out / "lab" / name, entrance / name)
     settings = json.loads((out / "lab" / "jupyter-lite.json").read_bytes())["jupyter-config-data"]
     settings["appUrl"] = f"/{entrance.name}"
     settings["settingsOverrides"] = {
@@ -78,11 +106,11 @@ def _add_entrance(out: Path, language: str) -> None:
 
 
 def _download_button(language: str) -> dict[str, Any]:
-    """It saves first, or the file would lack the last few keystrokes."""
+    """It saves first, or the file would lack the last few keystrokes. A phone shows only the start of the toolbar."""
     with using_language(language):
         label = _("Download")
     steps = {"commands": ["docmanager:save", "docmanager:download"]}
-    return {"name": "download", "label": label, "command": "apputils:run-all-enabled", "args": steps}
+    return {"name": "download", "label": label, "command": "apputils:run-all-enabled", "args": steps, "rank": 1}
 
 
 def _settings_text(settings: dict[str, Any]) -> str:

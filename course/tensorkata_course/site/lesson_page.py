@@ -38,6 +38,7 @@ def _pieces(lesson: FolderLesson, outputs: Outputs, with_lab: bool) -> Iterator[
     for cell in rest:
         # The same in every language, so that the language switch can keep the reader's place.
         anchor = f"{lesson.name.partition('_')[2]}-{cell.id}".replace("_", "-").lower()
+        place = lab_address(language, lesson.name, cell.id)
         if cell.kind == "text":
             after_prediction &= all(found["level"] != "##" for found in HEADING_OR_LISTING.finditer(sources[cell.id]))
             yield _anchored(sources[cell.id], anchor)
@@ -48,7 +49,7 @@ def _pieces(lesson: FolderLesson, outputs: Outputs, with_lab: bool) -> Iterator[
             if cell.kind == "exercise":
                 yield "{.tk-stub}\n" + fenced("python", sources[cell.id])
             if cell.kind == "exercise" and with_lab:
-                yield raw("<p>" + link(lab, _("Solve it in the browser"), "tk-solve") + "</p>")
+                yield raw("<p>" + link(place, _("Solve it in the browser"), "tk-solve") + "</p>")
         else:
             yield fenced("python", sources[cell.id])
             yield raw(_shown(cell, outputs, after_prediction, secrets))

@@ -1,7 +1,7 @@
 """An IPython extension for the browser, where the stop button cannot reach a running cell.
 
-It ends a cell that loops or prints without end. Checks have a watch of their own, with tighter limits.
-A learner who needs more can raise either limit below.
+It ends a cell that loops, recurses or prints without end. Checks have a watch of their own, with tighter limits.
+A learner who needs more can raise either of the first two limits below.
 """
 
 import sys
@@ -16,6 +16,8 @@ from tensorkata_course.language import _
 LOOP_SECONDS = 20.0
 # Each piece of output is a message to the page, and a flood of those does freeze it.
 MAX_OUTPUTS = 4000
+# Overflowing the browser's own stack kills the kernel. In Chromium, 700 calls through `sorted` can do that.
+MAX_CALLS = 560
 CELL_FILES = "<ipython-input-"
 TOOL = 4
 
@@ -30,6 +32,20 @@ class Runaway(KeyboardInterrupt):
 def load_ipython_extension(shell: Any) -> None:
     _limit_loops(shell)
     _limit_output(shell)
+
+    def before_first_cell(_cell: object) -> None:
+        shell.events.unregister("pre_run_cell", before_first_cell)
+        # Under Pyodide a cell starts at a depth of its own, so the room that is left has to be measured.
+        sys.setrecursionlimit(sys.getrecursionlimit() - _calls_left() + MAX_CALLS)
+
+    shell.events.register("pre_run_cell", before_first_cell)
+
+
+def _calls_left() -> int:
+    try:
+        return _calls_left() + 1
+    except RecursionError:
+        return 0
 
 
 def _limit_loops(shell: Any) -> None:

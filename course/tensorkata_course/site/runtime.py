@@ -39,6 +39,9 @@ def write_runtime(source: str, folder: Path) -> None:
         (folder / name).write_bytes(_read(source, name))
     ours = {package.name: write_wheel(package, folder) for package in PACKAGES}
     (folder / LOCK).write_text(json.dumps(lock | {"packages": taken | ours}, sort_keys=True), encoding="utf-8")
+    # For the page, which looks for these when Python is slow to start.
+    names = sorted(path.name for path in folder.iterdir())
+    (folder / "files.json").write_text(json.dumps(names), encoding="utf-8")
 
 
 def needed_packages(offered: Entries) -> Entries:

@@ -16,7 +16,7 @@ from typing import Any
 # psygnal has compiled copies of its modules beside their sources.
 LEFT_OUT = {".pyc", ".so", ".pyd", ".po"}
 WHEEL = "Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n"
-KERNEL_EXTENSIONS = ["tensorkata_course.site.runaway", "tensorkata_course.site.small_stack"]
+KERNEL_EXTENSIONS = ["tensorkata_course.site.runaway", "tensorkata_course.site.in_kernel"]
 IPYTHON_CONFIG = {"InteractiveShellApp": {"extensions": KERNEL_EXTENSIONS}}
 
 
@@ -54,11 +54,14 @@ def write_wheel(package: Package, folder: Path) -> dict[str, Any]:
     with zipfile.ZipFile(path, "w") as wheel:
         for name, content in _members(package, stem, version):
             wheel.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
+    checksum = hashlib.sha256(path.read_bytes()).hexdigest()
+    # As a build tag, so that a browser's cache never stands in for a newer wheel of the same version.
+    path = path.rename(folder / f"{stem}-0{checksum[:8]}-py3-none-any.whl")
     return {
         "name": package.name,
         "version": version,
         "file_name": path.name,
-        "sha256": hashlib.sha256(path.read_bytes()).hexdigest(),
+        "sha256": checksum,
         "imports": package.imports,
         "depends": package.depends,
         "install_dir": "site",

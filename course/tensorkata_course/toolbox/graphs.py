@@ -110,6 +110,11 @@ class Node:
     name: str
     inputs: tuple["Node", ...] = ()
 
+    def __post_init__(self) -> None:
+        # Freeing a node frees its inputs by recursion, and a browser's stack is too small for a deep graph.
+        # A node that refers to itself is left to the garbage collector, which frees them in a loop.
+        object.__setattr__(self, "_itself", self)
+
     def __repr__(self) -> str:
         return self.name
 

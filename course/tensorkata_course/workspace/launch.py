@@ -12,6 +12,7 @@ from urllib.parse import quote
 
 from tensorkata_course.files import write_atomically
 from tensorkata_course.language import LANGUAGE_VARIABLE
+from tensorkata_course.workspace.lab_extension import EXTENSION
 from tensorkata_course.workspace.state import STATE_FOLDER
 
 NBGRADER_EXTENSIONS = ("formgrader", "validate_assignment", "assignment_list", "course_list")
@@ -48,6 +49,8 @@ def launch(
         LANGUAGE_VARIABLE: language,
     }
     command = [sys.executable, "-m", "jupyterlab", f"--ServerApp.root_dir={folder}"]
+    # Before the installed copy of the extension, which an editable install does not keep up to date.
+    command.append(f"--LabApp.extra_labextensions_path={EXTENSION.parent}")
     if page:
         command.append(f"--LabApp.default_url=/lab/tree/{quote(page)}")
     if hasattr(os, "geteuid") and os.geteuid() == 0 and "--allow-root" not in options:

@@ -1,0 +1,50 @@
+// From a page of the site to the right place in a notebook, and back.
+
+const PHONE_WIDTH = 760;
+
+// Read once and taken out of the address, so that a reload leaves the learner where they are.
+const address = new URL(location);
+let wanted = { path: address.searchParams.get("path"), cell: address.searchParams.get("cell") };
+address.searchParams.delete("cell");
+if (wanted.cell) history.replaceState(history.state, "", address);
+
+export async function goToExercise({ content: notebook, context, revealed, sessionContext }, CodeCell) {
+  if (!wanted?.cell || context.path !== wanted.path) return;
+  const id = wanted.cell;
+  wanted = null;
+  await Promise.all([context.ready, revealed]);
+  const placeOf = (name) => notebook.widgets.findIndex((cell) => cell.model.id === name);
+  if (placeOf(id) < 0) return;
+  notebook.activeCellIndex = placeOf(id);
+  await notebook.scrollToItem(placeOf(`${id}-task`) < 0 ? placeOf(id) : placeOf(`${id}-task`), "start");
+  // The learner has not seen the cell that says to run it first.
+  await sessionContext.ready;
+  if (placeOf("setup") >= 0) await CodeCell.execute(notebook.widgets[placeOf("setup")], sessionContext);
+}
+
+export async function addLinkBack({ context, toolbar }, { said, root, language }, Widget) {
+  await context.ready;
+  const about = context.model.getMetadata("tensorkata");
+  const isLesson = context.path === `${about?.language}/${about?.lesson}.ipynb`;
+  const page = isLesson ? context.path.replace(/ipynb$/, "html") : `${language}/index.html`;
+  const link = Object.assign(document.createElement("a"), {
+    href: new URL(`../${page}`, root),
+    textContent: `← ${isLesson ? said.lesson_page : said.front_page}`,
+    style: "align-items: center; color: var(--jp-content-link-color); padding: 0 6px; white-space: nowrap",
+    onclick(event) {
+      if (!context.model.dirty || event.ctrlKey || event.metaKey || event.shiftKey) return;
+      event.preventDefault();
+      context.save().then(() => location.assign(link.href));
+    },
+  });
+  toolbar.insertItem(0, "back", new Widget({ node: link }));
+}
+
+// On a phone the file browser leaves the notebook no room. JupyterLab opens it at several points of its start,
+// so it is kept shut until the learner touches the running application.
+export function makeRoomOnPhones(shell) {
+  const keepingShut = setInterval(() => {
+    if (innerWidth < PHONE_WIDTH && shell.currentWidget && !shell.leftCollapsed) shell.collapseLeft();
+  }, 200);
+  addEventListener("pointerdown", () => shell.currentWidget && clearInterval(keepingShut), true);
+}

@@ -1,0 +1,75 @@
+// A document's file in the browser's storage, which other tabs write to as well. Saving never drops what they wrote.
+
+import { canMerge, merge } from "./merge.js";
+
+const BACKUP_FOLDER = "backups";
+
+export class StoredFile {
+  constructor(context, lab) {
+    Object.assign(this, { context, lab, contents: lab.app.serviceManager.contents });
+    // The file as this tab last read or wrote it.
+    this.known = context.ready.then(() => {
+      const { model, contentsModel } = context;
+      return { ...contentsModel, content: contentsModel.type === "notebook" ? model.toJSON() : model.toString() };
+    });
+
+    const save = context.save.bind(context);
+    context.save = () =>
+      this.alone(async () => {
+        await this.catchUp();
+        await save();
+        this.known = await this.read();
+      });
+
+    const listening = new AbortController();
+    const options = { signal: listening.signal };
+    const arrive = () => this.alone(() => this.catchUp());
+    const leave = () => context.isReady && context.model.dirty && context.save();
+    addEventListener("focus", arrive, options);
+    addEventListener("blur", leave, options);
+    document.addEventListener("visibilitychange", () => (document.hidden ? leave() : arrive()), options);
+    context.disposed.connect(() => listening.abort());
+  }
+
+  // One tab at a time. Browsers offer locks only over HTTPS and on localhost.
+  async alone(work) {
+    await this.context.ready;
+    return navigator.locks ? navigator.locks.request(this.lab.root + this.context.path, work) : work();
+  }
+
+  read() {
+    const { type, format } = this.context.contentsModel;
+    return this.contents.get(this.context.path, { content: true, type, format });
+  }
+
+  async catchUp() {
+    const known = await this.known;
+    const stored = await this.read().catch(() => known); // deleted elsewhere, so there is nothing to lose
+    if (stored.last_modified === known.last_modified) return;
+    if (this.clashesWith(known.content, stored.content)) await this.keep(stored, this.lab.said.clash, "warning");
+    this.known = stored;
+  }
+
+  // Takes in what it can of the stored content, and says whether any of it is left out.
+  clashesWith(known, stored) {
+    const { model } = this.context;
+    if (canMerge(known) && canMerge(stored)) return merge(model.sharedModel, known, stored);
+    if ([known, model.toString()].includes(stored)) return false;
+    if (model.toString() !== known) return true;
+    model.fromString(stored);
+    return false;
+  }
+
+  // Put a version aside, and tell the learner where.
+  async keep({ type, format, content }, message, tone) {
+    const [, folder, stem, suffix] = this.context.path.match(/^(.*\/|)(.+?)(\.[^.]*|)$/);
+    const time = new Date().toLocaleString("sv", { hour12: false }).replace(" ", "_").replaceAll(":", "");
+    let path = `${folder}${BACKUP_FOLDER}/${stem}.${time}${suffix}`;
+    for (let number = 1; await this.contents.get(path, { content: false }).catch(() => false); number++) {
+      path = `${folder}${BACKUP_FOLDER}/${stem}.${time}-${number}${suffix}`;
+    }
+    await this.contents.save(path, { type, format, content });
+    const { app, said, tell } = this.lab;
+    tell(tone, message, said.open_copy, () => app.commands.execute("docmanager:open", { path }));
+  }
+}
