@@ -111,7 +111,7 @@ def test_odd_and_large_tensors_give_small_pictures(tensor):
     assert len(tensor_html(tensor) or "") < 4000
 
 
-@pytest.mark.parametrize("subject", [[1, 2], None, np.array(["a"]), np.arange(3)[::-1]], ids=repr)
+@pytest.mark.parametrize("subject", [[1, 2], None, np.zeros(2, [])], ids=repr)
 def test_what_cannot_be_laid_out_is_refused_in_one_line(subject):
     with pytest.raises(UserError, match=r"Expected a dense tensor|cannot be drawn"):
         explore.layout(subject)

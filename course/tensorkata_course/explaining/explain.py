@@ -16,10 +16,11 @@ from tensorkata_course.explaining.fixes.candidate import axis_order, is_reorderi
 from tensorkata_course.explaining.from_message import LIBRARIES, build_operation
 from tensorkata_course.explaining.known_errors.entry import PYTHON
 from tensorkata_course.explaining.trying.stand_ins import library_of
-from tensorkata_course.explorers.broadcast import BroadcastExplorer, Operand, broadcast_notes, common_shape
+from tensorkata_course.explorers.broadcast import BroadcastExplorer, broadcast_notes, common_shape
 from tensorkata_course.explorers.drawing import Drawing
 from tensorkata_course.explorers.explorer import Control, Explorer, Scene
-from tensorkata_course.explorers.layout import layout_line
+from tensorkata_course.explorers.layout_drawing import layout_line
+from tensorkata_course.explorers.operands import Operand
 from tensorkata_course.explorers.subjects import sizes
 from tensorkata_course.explorers.trees import structures_drawing
 from tensorkata_course.explorers.view import ViewExplorer, view_notes
@@ -126,11 +127,13 @@ def _readings(given: Any, partner: Any) -> tuple[Any, Any]:
     if not isinstance(given, list | tuple | int) or type(given).__name__ == "Size":
         return given, None
     try:
-        values = np.array(given)
+        values: Any = np.array(given)
     except (ValueError, TypeError, RuntimeError):
         return given, None
     if values.dtype.kind not in "biuf":
         return given, None
+    if isinstance(given, int):  # as an array it would widen the type of the sum, which a Python number does not
+        values = Operand("", (), given)
     try:
         shape = sizes(given, least=0)
     except UserError:

@@ -1,38 +1,15 @@
 """The broadcasting explorer: two shapes lined up from the right, what is stretched, and what a gradient sums."""
 
 from dataclasses import dataclass
-from math import prod
 from typing import Any
 
-from tensorkata.broadcasting import broadcast_shapes, expand_strides, stretched_axes
-from tensorkata.layout import Shape, contiguous_strides, storage_index, unravel_index
-from tensorkata_course.explorers.drawing import Box, Drawing, cell_width, column, legend, row, text_width, tint, titled
+from tensorkata.broadcasting import broadcast_shapes, stretched_axes
+from tensorkata.layout import Shape
+from tensorkata_course.explorers.broadcast_drawing import gradients_drawing, stored_drawing, stretched_drawing
+from tensorkata_course.explorers.drawing import Box, Drawing, cell_width, column, row, text_width, tint
 from tensorkata_course.explorers.explorer import Caption, Control, Explorer, Scene
-from tensorkata_course.explorers.grids import Index, grid
-from tensorkata_course.explorers.subjects import element, sizes
-from tensorkata_course.explorers.values import brief, subscript
+from tensorkata_course.explorers.operands import Operand, sum_at
 from tensorkata_course.language import _, ngettext
-
-
-@dataclass(frozen=True)
-class Operand:
-    name: str
-    shape: Shape
-    source: Any = None
-
-    @classmethod
-    def of(cls, name: str, given: Any) -> "Operand":
-        if hasattr(given, "shape"):
-            return cls(name, sizes(tuple(given.shape)), given)
-        return cls(name, () if isinstance(given, float) else sizes(given, least=0))
-
-    def stored_index(self, index: Index, common: Shape) -> Index:
-        """The stored element that `index` of the stretched tensor reads."""
-        strides = expand_strides(self.shape, contiguous_strides(self.shape), common)
-        return unravel_index(storage_index(index, strides, 0), self.shape)
-
-    def link(self, index: Index) -> str:
-        return f"{self.name}{storage_index(index, contiguous_strides(self.shape), 0)}"
 
 
 @dataclass(frozen=True)
@@ -82,12 +59,12 @@ class BroadcastExplorer(Explorer):
         common = common_shape(a.shape, b.shape)
         parts, notes = [alignment_drawing({"a": a.shape, "b": b.shape}, self.backward)], broadcast_notes(a, b)
         if common is None:
-            parts.append(row((_as_stored(a, 0), _as_stored(b, 1)), gap=40))
+            parts.append(row((stored_drawing(a, 0), stored_drawing(b, 1)), gap=40))
         elif self.backward:
-            parts.append(_gradients_drawing(a, b, common))
+            parts.append(gradients_drawing(a, b, common))
             notes = [notes[0], *(_gradient_note(operand, common) for operand in (a, b))]
         else:
-            parts.append(_stretched_drawing(a, b, common))
+            parts.append(stretched_drawing(a, b, common))
         facts = []
         for axis in align(a.shape, b.shape):
             name, verdict = _("axis {axis}").format(axis=axis.number), _verdict(axis, ["a", "b"], self.backward)
@@ -114,6 +91,8 @@ def broadcast_notes(a: Operand, b: Operand) -> list[Caption]:
                 len(axes),
             )
             notes.append(Caption(message.format(name=operand.name, axes=_listed(axes, common))))
+    if 0 not in common and (refusal := sum_at(a, b, (0,) * len(common), common).refusal):
+        notes.append(Caption(_("The shapes fit, but `a + b` raises `{error}`").format(error=refusal), "bad"))
     return notes
 
 
@@ -172,61 +151,3 @@ def alignment_drawing(shapes: dict[str, Shape], backward: bool = False) -> Drawi
         drawing.text(middle, bottom + 45, verdict, "small mid bad bold" if clashes else "small mid")
     drawing.text(left - 10, 12, _("axis"), "small end dim")
     return drawing
-
-
-def _text(operand: Operand, index: Index) -> str:
-    value = element(operand.source, index)
-    return operand.link(index) if value is None else brief(value, 8)
-
-
-def _as_stored(operand: Operand, colour: int) -> Drawing:
-    cells = grid(operand.shape, lambda index: Box(_text(operand, index), tint(colour)), 370)
-    return titled(f"{operand.name} {operand.shape}", cells)
-
-
-def _stretched_drawing(a: Operand, b: Operand, common: Shape) -> Drawing:
-    def stretched(operand: Operand, colour: int) -> Drawing:
-        axes = stretched_axes(operand.shape, common)
-
-        def cell(index: Index) -> Box:
-            stored = operand.stored_index(index, common)
-            style = tint(colour) + (" ghost" if any(index[axis] for axis in axes) else "")
-            tip = f"{subscript(index)}  ←  {operand.name}{subscript(stored)}"
-            return Box(_text(operand, stored), style, operand.link(stored), tip)
-
-        return titled(f"{operand.name} {operand.shape}", grid(common, cell, 370))
-
-    def total(index: Index) -> Box:
-        in_a, in_b = a.stored_index(index, common), b.stored_index(index, common)
-        x, y = element(a.source, in_a), element(b.source, in_b)
-        are_numbers = isinstance(x, int | float) and isinstance(y, int | float)
-        text = brief(x + y, 8) if are_numbers else f"{_text(a, in_a)}+{_text(b, in_b)}"
-        tip = f"{subscript(index)}  =  a{subscript(in_a)} + b{subscript(in_b)}"
-        return Box(text, "good", f"{Operand('r', common).link(index)} {a.link(in_a)} {b.link(in_b)}", tip)
-
-    grids = row([stretched(a, 0), stretched(b, 1), titled(f"a + b {common}", grid(common, total))], gap=32)
-    key = [(tint(0), _("stored")), (tint(0) + " ghost", _("the same element, read again"))]
-    return column([grids, legend(key if a.shape != b.shape and 0 not in common else [])], gap=8)
-
-
-def _gradients_drawing(a: Operand, b: Operand, common: Shape) -> Drawing:
-    """The gradient of `(a + b).sum()`: all ones, so that each sum also counts the uses of its element."""
-
-    def incoming(index: Index) -> Box:
-        in_a, in_b = a.stored_index(index, common), b.stored_index(index, common)
-        tip = f"grad{subscript(index)}  →  a.grad{subscript(in_a)}, b.grad{subscript(in_b)}"
-        return Box("1", "good", f"{Operand('r', common).link(index)} {a.link(in_a)} {b.link(in_b)}", tip)
-
-    def summed(operand: Operand, colour: int) -> Drawing:
-        axes = stretched_axes(operand.shape, common)
-        uses = prod(common[axis] for axis in axes)
-
-        def cell(index: Index) -> Box:
-            padded = (0,) * (len(common) - len(index)) + index
-            key = ", ".join(":" if axis in axes else str(steps) for axis, steps in enumerate(padded)) or "()"
-            tip = f"{operand.name}.grad{subscript(index)}  =  grad[{key}]" + (".sum()" if axes else "")
-            return Box(str(uses), tint(colour) + (" shared" if axes else ""), operand.link(index), tip)
-
-        return titled(f"{operand.name}.grad {operand.shape}", grid(operand.shape, cell, 370))
-
-    return row([titled(f"grad {common}", grid(common, incoming, 370)), summed(a, 0), summed(b, 1)], gap=40)

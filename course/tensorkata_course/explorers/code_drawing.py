@@ -4,7 +4,7 @@ from collections.abc import Container
 
 from tensorkata_course.explorers.drawing import LINE_HEIGHT, PAGE_WIDTH, Box, Drawing, cell_width, text_width
 from tensorkata_course.explorers.tracing import Local, Snapshot
-from tensorkata_course.explorers.values import clipped, with_ellipsis
+from tensorkata_course.explorers.values import clipped, shortened, with_ellipsis
 from tensorkata_course.language import _
 
 MOST_LINES = 20
@@ -65,12 +65,12 @@ def locals_drawing(
             items = _items_drawing(local, [len(local.items) - 1, *in_hand][-1], name in pending_names, room - indent)
             drawing.place(x + indent, line * ROW, items)
         else:
-            drawing.text(x + indent, line * ROW + 15, clipped(local_text(local), (room - indent) // 8), "mono")
+            drawing.text(x + indent, line * ROW + 15, shortened(local_text(local), (room - indent) // 8), "mono")
     return drawing
 
 
 def _items_drawing(local: Local, wanted: int, is_pending: bool, room: int) -> Drawing:
-    items = [clipped(item, (room - 48) // 8) for item in local.items or ()]
+    items = [shortened(item, (room - 48) // 8) for item in local.items or ()]
     widths = [cell_width([item], 24) + 3 for item in items]
     first = next(at for at in range(wanted + 1) if at == wanted or sum(widths[at : wanted + 1]) <= room - 32)
     drawing, x = Drawing(), 16 if first else 0

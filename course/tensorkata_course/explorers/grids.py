@@ -86,15 +86,22 @@ def grid(shape: Shape, cell_at: Callable[[Index], Box], width: int = PAGE_WIDTH)
     return row(tables, gap=16, width=width)
 
 
-def strip(cells: Sequence[Box | None], gap: int = 0, above: int = 0) -> tuple[Drawing, list[tuple[int, int]]]:
-    """Cells in a line that wraps, and the middle of each one's top edge. `above` leaves room for arrows."""
+def strip(
+    cells: Sequence[Box | None], gap: int = 0, above: int = 0, start: int = 0
+) -> tuple[Drawing, list[tuple[int, int]]]:
+    """Cells in a line that wraps, and the middle of each one's top edge.
+
+    `above` leaves room for arrows: over the line of cell number `start`, or with a `gap` over every line.
+    """
     size = _width_of(cell for cell in cells if cell)
     per_line = max(1, (PAGE_WIDTH + gap) // (size + gap))
     under = max((len(cell.under.splitlines()) for cell in cells if cell), default=0)
     drawing, tops = Drawing(), []
     for number, cell in enumerate(cells):
         line, across = divmod(number, per_line)
-        x, y = across * (size + gap), above + line * (CELL_HEIGHT + 8 + 12 * under + (above if gap else 0))
+        x, y = across * (size + gap), line * (CELL_HEIGHT + 8 + 12 * under + (above if gap else 0))
+        if line >= start // per_line:
+            y += above
         if cell:
             drawing.cell(x + 1, y, size - 2, cell)
         else:

@@ -1,4 +1,4 @@
-"""What people hand us: our tensors, PyTorch's, NumPy's arrays, and shapes. PyTorch is recognised, never imported."""
+"""What people hand us: our tensors, PyTorch's, NumPy's arrays, and shapes."""
 
 import operator
 import re
@@ -10,15 +10,14 @@ from typing import Any
 
 import numpy as np
 
-import tensorkata as tk
 from tensorkata.layout import Shape, Strides, storage_index, unravel_index
 from tensorkata_course.errors import UserError
-from tensorkata_course.explorers.values import brief
+from tensorkata_course.explorers.memory import offset_of, unit_of
+from tensorkata_course.explorers.values import brief, plain
 from tensorkata_course.language import _
 
 HIGHEST_RANK = 32
 LONGEST_TEXT = 300
-MOST_COPIED = 1_000_000
 
 
 @dataclass(frozen=True)
@@ -46,10 +45,10 @@ def strided(subject: Any) -> Strided:
     if isinstance(subject, Strided):
         return subject
     if isinstance(subject, np.ndarray) and subject.itemsize:
-        # A field of a record array steps by less than whole elements. Then bytes are the only unit there is.
-        unit = 1 if any(stride % subject.itemsize for stride in subject.strides) else subject.itemsize
-        start = subject.ctypes.data - np.lib.array_utils.byte_bounds(_owner(subject))[0]
-        return Strided(subject.shape, tuple(stride // unit for stride in subject.strides), start // unit, subject)
+        unit = unit_of(subject)
+        return Strided(
+            subject.shape, tuple(step // unit for step in subject.strides), offset_of(subject), subject.view()
+        )
     is_dense = str(getattr(subject, "layout", "torch.strided")) == "torch.strided"
     if hasattr(subject, "storage_offset") and is_dense and not getattr(subject, "is_nested", False):
         return Strided(tuple(subject.shape), tuple(subject.stride()), subject.storage_offset(), subject.detach())
@@ -57,37 +56,11 @@ def strided(subject: Any) -> Strided:
     raise UserError(message.format(kind=type(subject).__name__ if is_dense else subject.layout))
 
 
-def _owner(array: Any) -> Any:
-    owner = array
-    while (array := getattr(array, "base", None)) is not None:
-        owner = array if isinstance(array, np.ndarray) else owner
-    return owner
-
-
-def as_our_tensor(subject: Any) -> tk.Tensor:
-    """A tensor of ours with the same layout, over the same storage or a copy of it."""
-    if isinstance(subject, tk.Tensor):
-        return subject.detach()
-    layout = strided(subject)
-    try:
-        if isinstance(subject, np.ndarray):
-            flat = _owner(subject).ravel("K").view(subject.dtype)
-        else:
-            flat = layout.source.as_strided((subject.untyped_storage().nbytes() // subject.element_size(),), (1,), 0)
-        if len(flat) > MOST_COPIED:
-            raise UserError(_("That would copy more than {count} elements.").format(count=MOST_COPIED))
-        return tk.tensor(flat.tolist()).as_strided(layout.shape, layout.strides, layout.offset)
-    except UserError:
-        raise
-    except (RuntimeError, TypeError, ValueError, OverflowError) as error:
-        raise UserError(_("This tensor cannot be drawn: {reason}").format(reason=error)) from None
-
-
 def element(source: Any, index: tuple[int, ...]) -> Any:
     """One value, or None if it cannot be read: PyTorch's meta tensors have none."""
     try:
-        return source[index].item()
-    except (RuntimeError, TypeError, ValueError, AttributeError):
+        return plain(source[index])
+    except Exception:  # each library fails in its own way, and the rest of the picture is still right
         return None
 
 

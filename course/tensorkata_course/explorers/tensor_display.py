@@ -4,7 +4,7 @@ from html import escape
 
 import tensorkata as tk
 from tensorkata_course.explorers.grids import Index, full_index, visible
-from tensorkata_course.explorers.layout import layout_line
+from tensorkata_course.explorers.layout_drawing import layout_line
 from tensorkata_course.explorers.subjects import strided
 from tensorkata_course.explorers.values import number
 
@@ -30,7 +30,7 @@ def tensor_html(tensor: tk.Tensor) -> str | None:
         value = values[full_index(block, i, j, tensor.ndim)].item()
         if isinstance(value, float) and 1e-3 <= abs(value) < 1e8:  # as many decimals as `repr` shows
             return f"{value:.4f}".rstrip("0")
-        return "0." if isinstance(value, float) and value == 0 else number(value)
+        return f"{value:.0f}." if isinstance(value, float) and value == 0 else number(value)
 
     def table(block: Index) -> str:
         caption = f"<caption>{list(block)}</caption>" if block else ""

@@ -5,7 +5,7 @@ from typing import Any
 
 from tensorkata.structures import StructureError, assert_same_structure
 from tensorkata_course.explorers.drawing import CELL_HEIGHT, Box, Drawing, boxed, row, titled
-from tensorkata_course.explorers.values import brief, clipped
+from tensorkata_course.explorers.values import brief, shortened
 
 MOST_CHILDREN = 5
 DEEPEST = 3
@@ -46,7 +46,7 @@ def _tree(structure: Any, other: Any, key: str = "", depth: int = DEEPEST) -> Dr
         name = f"{type(structure).__name__} ×{len(children)}"
     else:
         name = f"tensor {tuple(structure.shape)}" if hasattr(structure, "shape") else brief(structure, 14)
-    text = key + clipped(name, 26)
+    text = key + shortened(name, 26)
     top = boxed(Box(f"✗ {text}", "bad") if differs else Box(text, "tint0" if children is None else ""))
     if not children or not depth:
         return top

@@ -8,9 +8,9 @@ from tensorkata.layout import contiguous_strides, is_contiguous, storage_index, 
 from tensorkata_course.explorers.drawing import CELL_HEIGHT, Box, Drawing, column, label, row, tint, titled
 from tensorkata_course.explorers.explorer import Caption, Control, Explorer, Scene
 from tensorkata_course.explorers.grids import MOST_CELLS, Index, grid, strip, with_gaps
-from tensorkata_course.explorers.layout import layout_line, position_text
+from tensorkata_course.explorers.layout_drawing import layout_line, position_text
 from tensorkata_course.explorers.subjects import element, sizes, strided
-from tensorkata_course.explorers.values import brief, subscript
+from tensorkata_course.explorers.values import cell_text, subscript
 from tensorkata_course.explorers.view_model import ViewAttempt, attempt_view
 from tensorkata_course.language import _
 
@@ -108,7 +108,7 @@ def _cell(attempt: ViewAttempt, count: int, marked: bool = True) -> Box:
     if not attempt.refusal:
         tip += f"  →  {subscript(unravel_index(count, attempt.shape))}"
     style = tint(count // _run_length(attempt)) + (" bad" if marked and broken and count in broken.odd else "")
-    return Box("·" if value is None else brief(value, 10), style, f"n{count}", tip, f"@{position}")
+    return Box(cell_text(value), style, f"n{count}", tip, f"@{position}")
 
 
 def _counts_to_show(attempt: ViewAttempt) -> list[int | None]:

@@ -1,7 +1,7 @@
 from typing import Any
 
 from tensorkata_course.explorers.drawing import Drawing
-from tensorkata_course.explorers.layout import layout_drawing
+from tensorkata_course.explorers.layout_drawing import layout_drawing
 from tensorkata_course.explorers.positions import layout_from, positions_drawing
 from tensorkata_course.explorers.values import brief
 from tensorkata_course.toolbox.layouts import Shape, strides_agree

@@ -5,7 +5,7 @@ import numpy as np
 
 import tensorkata as tk
 from tensorkata_course.explorers.drawing import Drawing
-from tensorkata_course.explorers.layout import layout_drawing
+from tensorkata_course.explorers.layout_drawing import layout_drawing
 from tensorkata_course.explorers.positions import layout_from
 from tensorkata_course.toolbox.layouts import Shape, strides_agree
 from tensorkata_grader import Facts, same
