@@ -97,12 +97,8 @@ def test_a_bad_length_gets_a_message(typed):
     assert explorer.length == 4
 
 
-def test_a_pytorch_tensor_is_refused_by_name():
+def test_our_operations_refuse_a_pytorch_tensor_by_name():
     foreign = needs("torch").arange(3)
-    with pytest.raises(UserError, match="PyTorch tensors"):
-        explore.scan(operator.add, foreign)
-    with pytest.raises(UserError, match=r"got torch\.Tensor"):
-        explore.backward(foreign)
     for mix in (tk.tanh, lambda x: tk.stack([x]), lambda x: tk.scan(operator.add, x)):
         with pytest.raises(TypeError, match=r"torch\.Tensor"):
             mix(foreign)

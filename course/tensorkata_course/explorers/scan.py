@@ -8,7 +8,7 @@ from tensorkata_course.explorers.drawing import PAGE_WIDTH, Box, Drawing, cell_w
 from tensorkata_course.explorers.explorer import Caption, Control, Scene, Stepper
 from tensorkata_course.explorers.scan_model import ScanRun, run_scan
 from tensorkata_course.explorers.trees import structures_drawing
-from tensorkata_course.explorers.values import clipped, with_ellipsis
+from tensorkata_course.explorers.values import shortened, with_ellipsis
 from tensorkata_course.language import _
 
 CELL_LETTERS = 14
@@ -68,7 +68,7 @@ def scan_drawing(run: ScanRun, step: int) -> Drawing:
     drawing = Drawing()
     outputs, calls = run.outputs(step), dict(zip(run.called_at, run.calls[:step], strict=False))
     texts = [*run.inputs, *run.outputs(len(run.calls)).values(), run.initializer or ""]
-    width = cell_width((clipped(text, CELL_LETTERS) for text in texts), least=40)
+    width = cell_width((shortened(text, CELL_LETTERS) for text in texts), least=40)
     pitch = max(width + 14, round(width * 0.82) + 44)
     names = {INPUT_Y: _("inputs"), STEP_Y: _("carry"), OUTPUT_Y: _("outputs")}
     left = max(map(text_width, names.values())) + 28
@@ -85,7 +85,7 @@ def scan_drawing(run: ScanRun, step: int) -> Drawing:
     shown = columns[first : first + room]
 
     def cell(x: int, y: int, text: str, style: str, tip: str) -> None:
-        drawing.cell(x - width // 2, y, width, Box(clipped(text, CELL_LETTERS), style, tip=tip))
+        drawing.cell(x - width // 2, y, width, Box(shortened(text, CELL_LETTERS), style, tip=tip))
 
     for place, at in enumerate(shown):
         x = left + width // 2 + place * pitch
@@ -119,7 +119,7 @@ def scan_drawing(run: ScanRun, step: int) -> Drawing:
             drawing.arrow(tail, STEP_Y + 15, head, STEP_Y + 15, ink)
             if at - forward in outputs:
                 drawing.text(
-                    (tail + head) // 2, STEP_Y + 8, clipped(outputs[at - forward], CELL_LETTERS), "small mid mono"
+                    (tail + head) // 2, STEP_Y + 8, shortened(outputs[at - forward], CELL_LETTERS), "small mid mono"
                 )
     if first:
         drawing.text(left - 18, INPUT_Y + 20, "…", "dim")
