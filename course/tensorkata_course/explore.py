@@ -46,7 +46,10 @@ def backward(y: Any, walk: Callable[[Any], Any] | None = None) -> Any:
     """The backward pass from `y`, line by line: the library's own loop, or your function `walk`."""
     from tensorkata_course.explorers.backward import BackwardExplorer
 
-    return BackwardExplorer(y, walk, sys._getframe(1).f_locals)
+    caller = sys._getframe(1)
+    names = dict(caller.f_locals)
+    names |= {name: value for name, value in caller.f_globals.items() if name not in names}
+    return BackwardExplorer(y, walk, names)
 
 
 def explain(subject: Any, other: Any = None, *, view: Sequence[int] | int | None = None) -> None:

@@ -10,7 +10,8 @@ from tensorkata_course.explorers.drawing import PAGE_WIDTH, Drawing, column, leg
 from tensorkata_course.explorers.explorer import Caption, Control, Scene, Stepper
 from tensorkata_course.explorers.graph_drawing import GraphLayout, Look, turns_text
 from tensorkata_course.explorers.graph_model import Graph, Vertex, taken_too_early
-from tensorkata_course.explorers.values import brief, with_ellipsis
+from tensorkata_course.explorers.torch_graph import gradient_text
+from tensorkata_course.explorers.values import with_ellipsis
 from tensorkata_course.language import _
 
 MOST_LISTED = 24
@@ -67,7 +68,7 @@ class BackwardExplorer(Stepper):
             if run.is_recursive or self.compares_recursion or len(snapshot.stack) > 1
             else Drawing(),
         ]
-        notes = self._notes_at(step)
+        notes = [*self._notes_at(step), *map(Caption, run.remarks)]
         return Scene(_("Stepping through {name}").format(name=run.name), column(parts), self._facts(step), notes)
 
     def _notes_at(self, step: int) -> list[Caption]:
@@ -137,6 +138,8 @@ class BackwardExplorer(Stepper):
             is_wrong = turns >= len(whole_order) and not isinstance(grad, dict) and not agree(grad, right)
             is_bad = vertex in early or is_wrong
             style = "bad" if is_bad else "good" if vertex in order else ""
-            looks[vertex] = Look(style, "", turns_text(vertex, order, is_bad), "" if grad is None else brief(grad, 16))
+            looks[vertex] = Look(
+                style, "", turns_text(vertex, order, is_bad), "" if grad is None else gradient_text(grad)
+            )
         title = _("A right order, for comparison") if is_right else _("A wrong order, for comparison")
         return titled(title, self.layout.draw(looks, focus))

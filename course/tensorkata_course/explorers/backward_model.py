@@ -12,8 +12,9 @@ from tensorkata_course.errors import UserError
 from tensorkata_course.explorers import walks
 from tensorkata_course.explorers.explorer import Caption
 from tensorkata_course.explorers.graph_model import Graph, Vertex, premature_order, taken_too_early
+from tensorkata_course.explorers.torch_graph import is_torch_gradient, same_gradient
 from tensorkata_course.explorers.tracing import Snapshot, Trace, python_function
-from tensorkata_course.explorers.values import brief
+from tensorkata_course.explorers.values import brief, error_line
 from tensorkata_course.explorers.walk_tracing import WalkTracer
 from tensorkata_course.language import _
 
@@ -24,7 +25,10 @@ HIDDEN_LOCALS = ("root", "seed", "wanted", "retain_graph")
 class WalkRun:
     def __init__(self, graph: Graph, walk: Callable[[Any], Any] | None) -> None:
         self.graph = graph
-        self.hidden = HIDDEN_LOCALS if graph.is_library and walk is None else ()
+        self.remarks = _drop_gradients_if_refused(graph) if graph.is_torch else []
+        if graph.has_hooks and graph.seed is not None:
+            self.remarks.append(_("Hooks are not run here. If one changes a gradient, `backward()` will differ."))
+        self.hidden = HIDDEN_LOCALS if graph.is_library and graph.seed is not None and walk is None else ()
         self.name, self.trace = _run(graph, walk)
         trace = self.trace
         if not trace.snapshots:
@@ -119,8 +123,27 @@ def gradients_or_none(graph: Graph, order: list[Vertex]) -> list[dict[Vertex, An
         return [{}] * (len(order) + 1)
 
 
+def _drop_gradients_if_refused(graph: Graph) -> list[str]:
+    """A PyTorch graph that cannot run, most often because it has been freed, can still be drawn. Returns why."""
+    try:
+        graph.gradients_along(graph.vertices)
+    except Exception as error:  # a custom Function may raise anything
+        graph.seed = None
+        if "backward through the graph a second time" in str(error):
+            return [
+                _(
+                    "`backward()` has freed this graph, so it is shown without gradients. "
+                    "To see them, explore it before `backward()`, or pass `retain_graph=True`."
+                )
+            ]
+        return [_("This graph is shown without gradients, because of `{error}`").format(error=error_line(error))]
+    return []
+
+
 def agree(got: Any, right: Any) -> bool:
     """True also if no right value is known."""
+    if is_torch_gradient(right):
+        return same_gradient(got, right)
     try:
         return right is None or (np.shape(got) == np.shape(right) and np.allclose(got, right, equal_nan=True))
     except (TypeError, ValueError):
@@ -130,7 +153,7 @@ def agree(got: Any, right: Any) -> bool:
 def _run(graph: Graph, walk: Any) -> tuple[str, Trace]:
     root = graph.root.item
     arguments: tuple[Any, ...] = (root,)
-    if walk is None and graph.is_library:
+    if walk is None and graph.is_library and graph.seed is not None:
         leaves = {vertex.item for vertex in graph.vertices if not vertex.inputs}
         walk, arguments = propagate, (root, graph.seed, count_consumers(root), leaves, True)
     elif walk is None and graph.has_variables:

@@ -1,4 +1,4 @@
-"""One picture of the three kinds of graph: the library's nodes, toy variables with functions, and bare toy nodes."""
+"""One picture of every kind of graph: the library's nodes, PyTorch's, toy variables with functions, bare toy nodes."""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
@@ -13,6 +13,8 @@ from tensorkata.backward import backward_order
 from tensorkata.compat.arguments import type_name
 from tensorkata.graph import node_of
 from tensorkata_course.errors import UserError
+from tensorkata_course.explorers.libraries import is_torch
+from tensorkata_course.explorers.torch_graph import torch_root
 from tensorkata_course.explorers.values import brief, clipped
 from tensorkata_course.language import _
 
@@ -33,23 +35,28 @@ class Graph:
     """`vertices` are in a right order for backward. `seed` is the root's gradient, or None if there are none."""
 
     def __init__(self, y: Any, namespace: Mapping[str, Any]) -> None:
-        self.is_library = isinstance(y, tk.Tensor)
+        self.is_torch = is_torch(y)
+        self.is_library = self.is_torch or isinstance(y, tk.Tensor)
         self.has_variables = not self.is_library and hasattr(y, "creator") and hasattr(y, "grad")
         self.seed: Any = None
         if self.is_library:
             if not y.requires_grad:
                 raise UserError(_("This tensor has no graph. Compute it from a tensor with `requires_grad=True`."))
-            self.seed, y = tk.ones_like(y), node_of(y)
+            self._tensor = y  # the `grad_fn` of a custom Function does not keep its own graph alive
+            y, self.seed = torch_root(y) if self.is_torch else (node_of(y), tk.ones_like(y))
         elif self.has_variables:
             self.seed = 1.0 if y.grad is None else y.grad
         elif not hasattr(y, "inputs"):
-            message = _("Expected a tensorkata tensor, or a variable or node from the lessons, but got {kind}.")
+            message = _(
+                "Expected a tensorkata or PyTorch tensor, or a variable or node from the lessons, but got {kind}."
+            )
             raise UserError(message.format(kind=type_name(y)))
         self.root = Vertex(y)
         self._by_id = {id(y): self.root}
         self._explore()
         self.vertices = backward_order(self.root)
         self._name(namespace)
+        self.has_hooks = self.is_torch and self.root.item.has_hooks(namespace)
 
     def find(self, item: Any) -> Vertex | None:
         return self._by_id.get(id(item))
@@ -88,8 +95,11 @@ class Graph:
             raise UserError(_("This graph has a cycle: a node is among its own inputs.")) from None
 
     def _name(self, namespace: Mapping[str, Any]) -> None:
-        tensors = {name: x for name, x in namespace.items() if isinstance(x, tk.Tensor) and not name.startswith("_")}
-        known_as = {id(node_of(tensor)): name for name, tensor in reversed(tensors.items())}
+        public = {name: value for name, value in namespace.items() if not name.startswith("_")}
+        if self.is_torch:
+            known_as = {id(node): name for node, name in self.root.item.names_in(public).items()}
+        else:
+            known_as = {id(node_of(x)): name for name, x in reversed(public.items()) if isinstance(x, tk.Tensor)}
         values = 0
         for vertex in reversed(self.vertices):
             item = vertex.item
@@ -102,7 +112,7 @@ class Graph:
                 vertex.name, values = own_name if isinstance(own_name, str) else f"v{values}", values + 1
             if self.has_variables and not vertex.is_function:
                 vertex.detail = f"= {brief(getattr(item, 'data', None), 12)}"
-            vertex.name = clipped(vertex.name, 14)
+            vertex.name = _end_of(vertex.name) if self.is_torch else clipped(vertex.name, 14)
         uses, numbered = Counter(vertex.name for vertex in self.vertices), Counter[str]()
         for vertex in reversed(self.vertices):
             if uses[vertex.name] > 1:
@@ -145,6 +155,11 @@ class Graph:
             returned = (vertex.item if vertex.is_function else vertex.item.creator).backward(grad)
             shares = list(returned) if isinstance(returned, tuple | list) else [returned]
         return list(zip(vertex.inputs, shares, strict=True))
+
+
+def _end_of(name: str) -> str:
+    """Parameters' names differ at the end: `model.encoder.layers.0.weight`."""
+    return name if len(name) <= 24 else "…" + name[-23:]
 
 
 def taken_too_early(order: Sequence[Vertex], graph: Graph) -> dict[Vertex, Vertex]:

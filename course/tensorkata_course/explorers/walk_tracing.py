@@ -6,8 +6,8 @@ from types import FrameType
 from typing import Any
 
 from tensorkata_course.explorers.graph_model import Graph
+from tensorkata_course.explorers.torch_graph import gradient_text
 from tensorkata_course.explorers.tracing import Local, Snapshot, Trace, Tracer, members_of
-from tensorkata_course.explorers.values import brief
 
 
 class WalkTracer(Tracer):
@@ -30,7 +30,7 @@ class WalkTracer(Tracer):
         if self.graph.is_library and isinstance(held := frame.f_locals.get("gradients"), dict):
             gradients.update({vertex: grad for node, grad in held.items() if (vertex := self.graph.find(node))})
         gradients.update({vertex: getattr(vertex.item, "grad", None) for vertex in self.graph.variables()})
-        shown = {vertex: brief(grad, 16) for vertex, grad in gradients.items() if grad is not None}
+        shown = {vertex: gradient_text(grad) for vertex, grad in gradients.items() if grad is not None}
         return replace(super().snapshot(frame, line), gradients=shown, turns=len(self.trace.turns))
 
     def spell(self, value: Any, length: int = 16) -> str:
@@ -40,7 +40,7 @@ class WalkTracer(Tracer):
             return f"({', '.join(map(self.spell, value[:3]))})"
         if type(value) is int and (vertex := self.graph.find_by_id(value)):
             return f"id({vertex.name})"
-        return brief(value, length)
+        return gradient_text(value, length)
 
     def describe(self, value: Any) -> Local:
         if vertex := self.graph.find(value):
