@@ -50,9 +50,11 @@ class Still(Explorer):
 def explain(subject: Any, other: Any, view: Any) -> None:
     explanation = explanation_of(subject, other, view)
     show(explanation.card)
-    if explanation.picture and hasattr(shell := running_shell(), "kernel"):
+    if explanation.picture and hasattr(running_shell(), "kernel"):
+        from IPython.display import display
+
         explanation.picture.with_notes = False  # the card has just said them
-        shell.display_pub.publish(explanation.picture._repr_mimebundle_(), {})
+        display(explanation.picture)
 
 
 def explain_if_about_tensors(error: BaseException) -> None:

@@ -1,8 +1,9 @@
 """What a debugger shows: the code with its current line, the local variables, and the call stack."""
 
 from collections.abc import Container
+from textwrap import wrap
 
-from tensorkata_course.explorers.drawing import LINE_HEIGHT, PAGE_WIDTH, Box, Drawing, cell_width, text_width
+from tensorkata_course.explorers.drawing import LINE_HEIGHT, Box, Drawing, cell_width, page_width, text_width
 from tensorkata_course.explorers.tracing import Local, Snapshot
 from tensorkata_course.explorers.values import clipped, shortened, with_ellipsis
 from tensorkata_course.language import _
@@ -12,6 +13,7 @@ LONGEST_LINE = 94
 MOST_CALLS = 6
 ROW = 25
 NARROWEST_BESIDE_CODE = 230
+NARROWEST_VARIABLE = 190
 
 
 def code_drawing(snapshot: Snapshot, failed: bool) -> Drawing:
@@ -22,16 +24,26 @@ def code_drawing(snapshot: Snapshot, failed: bool) -> Drawing:
     current = numbers.index(snapshot.line) if snapshot.line is not None else len(numbers)
     first = max(0, min(current - MOST_LINES // 2, len(numbers) - MOST_LINES))
     shown = numbers[first : first + MOST_LINES]
-    width = 30 + max(text_width(clipped(line, LONGEST_LINE), "mono") for line in lines.values())
-    drawing = Drawing()
-    drawing.cell(0, 0, width, Box("", "panel"), len(shown) * LINE_HEIGHT + 10)
-    for at, number in enumerate(shown):
-        y = 5 + at * LINE_HEIGHT
+    pieces = {number: _wrapped(clipped(line, LONGEST_LINE)) for number, line in lines.items()}
+    width = 30 + max(text_width(piece, "mono") for line in pieces.values() for piece in line)
+    drawing, y = Drawing(), 5
+    drawing.cell(0, 0, width, Box("", "panel"), sum(len(pieces[number]) for number in shown) * LINE_HEIGHT + 10)
+    for number in shown:
         if number == snapshot.line:
-            drawing.cell(1, y, width - 2, Box("", "bad" if failed else "band"), LINE_HEIGHT)
+            drawing.cell(1, y, width - 2, Box("", "bad" if failed else "band"), len(pieces[number]) * LINE_HEIGHT)
             drawing.text(6, y + 14, "✗" if failed else "▸", "bold")
-        drawing.text(22, y + 14, clipped(lines[number], LONGEST_LINE), "mono")
+        for piece in pieces[number]:
+            drawing.text(22, y + 14, piece, "mono")
+            y += LINE_HEIGHT
     return drawing
+
+
+def _wrapped(line: str) -> list[str]:
+    letters = (page_width() - 28) // 8
+    if len(line) <= letters:
+        return [line]
+    indent = line.removesuffix(line.lstrip())[: letters // 2]
+    return wrap(line.lstrip(), letters, initial_indent=indent, subsequent_indent=indent + "  ↳ ") or [""]
 
 
 def local_text(local: Local) -> str:
@@ -45,10 +57,10 @@ def locals_drawing(
     values: dict[str, Local], pending_names: Container[str], ever: dict[str, Local], code_width: int
 ) -> Drawing:
     """`ever` has the variables of every step. Each keeps its place, so that nothing moves between steps."""
-    room = PAGE_WIDTH - code_width - 20
+    room = page_width() - code_width - 20
     collections = [name for name, local in ever.items() if local.items is not None]
     singles = [name for name in ever if name not in collections]
-    width, across = (room, 1) if room >= NARROWEST_BESIDE_CODE else (PAGE_WIDTH, 4)
+    width, across = (room, 1) if room >= NARROWEST_BESIDE_CODE else (page_width(), page_width() // NARROWEST_VARIABLE)
     places = {name: (0, at, width) for at, name in enumerate(collections)}
     for at, name in enumerate(singles):
         places[name] = (at % across * width // across, len(collections) + at // across, width // across)

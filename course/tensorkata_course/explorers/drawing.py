@@ -6,7 +6,9 @@ outline or a sign of its own as well as a colour. All coordinates are integers, 
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass, field
 from html import escape
 from math import sqrt
@@ -46,6 +48,23 @@ STYLES = {
     "band": f".tkx .band rect{{fill:{_BLUE}30;stroke:none}}",
     "panel": ".tkx .panel rect{fill:#8881;stroke:#8884}",
 }
+
+
+_page_width = ContextVar("page_width", default=PAGE_WIDTH)
+
+
+def page_width() -> int:
+    return _page_width.get()
+
+
+@contextmanager
+def using_page_width(width: int) -> Iterator[None]:
+    """Rows, strips and listings drawn in this block wrap at `width`."""
+    token = _page_width.set(width)
+    try:
+        yield
+    finally:
+        _page_width.reset(token)
 
 
 def tint(number: int) -> str:
@@ -195,8 +214,9 @@ def column(parts: Iterable[Drawing], gap: int = 12) -> Drawing:
 def row(parts: Iterable[Drawing], gap: int = 24, width: int = PAGE_WIDTH) -> Drawing:
     """Side by side, going on below when the page is full."""
     drawing, x, y = Drawing(), 0, 0
+    room = width if page_width() == PAGE_WIDTH else min(width, page_width())
     for part in parts:
-        if x and x + part.width > width:
+        if x and x + part.width > room:
             x, y = 0, drawing.height + min(gap, 14)
         if part.marks:
             drawing.place(x, y, part)

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 from itertools import pairwise
 
-from tensorkata_course.explorers.drawing import CELL_HEIGHT, PAGE_WIDTH, Box, Drawing, cell_width, text_width
+from tensorkata_course.explorers.drawing import CELL_HEIGHT, Box, Drawing, cell_width, page_width, text_width
 from tensorkata_course.explorers.graph_model import Graph, Vertex
 
 GAP = 24
@@ -57,7 +57,7 @@ class GraphLayout:
             self.columns[depth] = max(self.columns[depth], self.widths[vertex], below - GAP + 8)
         lines_below = [any(vertex.detail for vertex in graph.vertices), bool(widest)].count(True)
         self.below = 22 + 14 * lines_below
-        if not graph.is_chain and sum(self.columns) + (GAP + 14) * len(self.columns) <= PAGE_WIDTH:
+        if not graph.is_chain and sum(self.columns) + (GAP + 14) * len(self.columns) <= page_width():
             self.columns = [width + 14 for width in self.columns]  # room for edges that climb
 
     def _heights(self) -> dict[Vertex | Waypoint, int]:
@@ -91,7 +91,7 @@ class GraphLayout:
         for _attempt in self.columns:
             for low, high in ((start, min(stop + 1, len(self.columns))), (max(start - 1, 0), stop)):
                 low, high = min(low, start), max(high, stop)
-                if sum(self.columns[low:high]) + GAP * (high - low) <= PAGE_WIDTH:
+                if sum(self.columns[low:high]) + GAP * (high - low) <= page_width():
                     start, stop = low, high
         return range(start, stop)
 

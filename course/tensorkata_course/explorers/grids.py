@@ -12,6 +12,7 @@ from tensorkata_course.explorers.drawing import (
     cell_width,
     column,
     label,
+    page_width,
     row,
     text_width,
 )
@@ -94,7 +95,7 @@ def strip(
     `above` leaves room for arrows: over the line of cell number `start`, or with a `gap` over every line.
     """
     size = _width_of(cell for cell in cells if cell)
-    per_line = max(1, (PAGE_WIDTH + gap) // (size + gap))
+    per_line = max(1, (page_width() + gap) // (size + gap))
     under = max((len(cell.under.splitlines()) for cell in cells if cell), default=0)
     drawing, tops = Drawing(), []
     for number, cell in enumerate(cells):

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from copy import copy
 from typing import Any
 
-from tensorkata_course.explorers.drawing import PAGE_WIDTH, Box, Drawing, cell_width, column, text_width
+from tensorkata_course.explorers.drawing import Box, Drawing, cell_width, column, page_width, text_width
 from tensorkata_course.explorers.explorer import Caption, Control, Scene, Stepper
 from tensorkata_course.explorers.scan_model import ScanRun, run_scan
 from tensorkata_course.explorers.trees import structures_drawing
@@ -80,7 +80,7 @@ def scan_drawing(run: ScanRun, step: int) -> Drawing:
     start = len(run.inputs) if run.reverse else -1
     columns = sorted([*run.visits, start] if has_start else run.visits)
     current = run.called_at[step - 1] if step else start if has_start else next(iter(run.visits), 0)
-    room = max(2, (PAGE_WIDTH - left + pitch - width - 20) // pitch)
+    room = max(2, (page_width() - left + pitch - width - 20) // pitch)
     first = max(0, min(current - min(columns, default=0) - room // 2, len(columns) - room))
     shown = columns[first : first + room]
 

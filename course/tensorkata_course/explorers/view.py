@@ -5,7 +5,18 @@ from math import prod
 from typing import Any
 
 from tensorkata.layout import contiguous_strides, is_contiguous, storage_index, unravel_index
-from tensorkata_course.explorers.drawing import CELL_HEIGHT, Box, Drawing, column, label, row, tint, titled
+from tensorkata_course.explorers.drawing import (
+    CELL_HEIGHT,
+    Box,
+    Drawing,
+    column,
+    label,
+    page_width,
+    paragraph,
+    row,
+    tint,
+    titled,
+)
 from tensorkata_course.explorers.explorer import Caption, Control, Explorer, Scene
 from tensorkata_course.explorers.grids import MOST_CELLS, Index, grid, strip, with_gaps
 from tensorkata_course.explorers.layout_drawing import layout_line, position_text
@@ -151,5 +162,7 @@ def reading_order_drawing(attempt: ViewAttempt) -> Drawing:
             runs[count // run_length, y + CELL_HEIGHT + 18].append(x)
     for (_run, y), xs in runs.items():
         drawing.line(xs[0] - 14, y, xs[-1] + 14, y)
-    key = label(_("@ is the position in the storage. A line joins each evenly spaced run."), "small dim")
+    key = paragraph(
+        _("@ is the position in the storage. A line joins each evenly spaced run."), page_width(), "small dim"
+    )
     return column([titled(_("In reading order"), drawing), key], gap=8)

@@ -97,13 +97,33 @@ const CONTROLS = {
   },
 };
 
+// JupyterLab reads plain keys as commands, and `x` cuts the cell. So it gets only those that leave, run or save.
+function shareKeysWithNotebook(root) {
+  root.dataset.lmSuppressShortcuts = "true";
+  root.tabIndex = -1; // a click anywhere in the explorer puts the focus in it
+  root.addEventListener("mousedown", (event) => event.stopPropagation()); // or JupyterLab takes the focus back
+  root.addEventListener("keydown", (event) => {
+    const cell = root.closest(".jp-Cell");
+    if (!cell || event.isComposing) return;
+    const isCommand = event.ctrlKey || event.metaKey;
+    const leaves = event.key === "Escape" || (event.key === "Enter" && (isCommand || event.shiftKey || event.altKey));
+    const isEditing = event.target.type === "text" && event.code !== "KeyS";
+    if (!leaves && (!isCommand || isEditing)) return;
+    if (leaves) cell.focus({ preventScroll: true });
+    event.stopPropagation();
+    const wasIgnored = event.key !== "Escape" && cell.dispatchEvent(new KeyboardEvent("keydown", event));
+    if (leaves || !wasIgnored) event.preventDefault();
+  });
+}
+
 function render({ model, el }) {
   const page = () => model.get("page");
   const root = add(el, "div", { className: "tkx-explorer", role: "group", lang: page().language });
-  root.dataset.lmSuppressShortcuts = "true"; // or JupyterLab takes the arrow keys for itself
-  const [title, bar, complaint, picture, readout, notes] = "title bar complaint picture readout notes"
+  shareKeysWithNotebook(root);
+  const [title, cutOff, bar, complaint, picture, readout, notes] = "title cut-off bar complaint picture readout notes"
     .split(" ")
     .map((part) => add(root, "div", { className: `tkx-${part}` }));
+  cutOff.textContent = page().cut_off;
   complaint.role = "alert";
   readout.ariaLive = notes.ariaLive = "polite";
   picture.role = "application";

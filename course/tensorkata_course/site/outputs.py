@@ -6,13 +6,18 @@ from contextlib import suppress
 from html import escape
 from itertools import product
 from os import cpu_count
+from pathlib import Path
 
 from tensorkata_course.build.generate import checkout, executed
 from tensorkata_course.errors import UserError
 from tensorkata_course.notebook.render import Json, render_notebook
+from tensorkata_course.site.recording import RECORDINGS
+from tensorkata_course.site.tools import run_tool
 from tensorkata_course.sources.folder import FolderLesson
 
+# Both are by cell id.
 Outputs = dict[str, list[Json]]
+Recordings = dict[str, list[Json]]
 
 
 def gather_outputs(lessons: list[FolderLesson], languages: list[str]) -> dict[tuple[str, str], Outputs]:
@@ -36,6 +41,18 @@ def _already_executed(notebook: Json) -> Json | None:
         if saved["metadata"]["tensorkata"] == about:
             return saved
     return None
+
+
+def gather_recordings(outputs: dict[str, Outputs], language: str, folder: Path) -> dict[str, Recordings]:
+    """Given and returned by lesson. The cells run in a process of their own, in `folder`."""
+    wanted = {
+        lesson: [cell for cell, shown in cells.items() if any(map(is_picture, shown))]
+        for lesson, cells in outputs.items()
+    }
+    folder.mkdir(parents=True)
+    run_tool("tensorkata_course.site.recording", language, json.dumps(wanted), folder=folder)
+    recordings: dict[str, Recordings] = json.loads((folder / RECORDINGS).read_bytes())
+    return recordings
 
 
 def is_picture(output: Json) -> bool:

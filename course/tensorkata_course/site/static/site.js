@@ -14,6 +14,8 @@ function keepPlaceAcrossLanguages() {
       link.search = location.search;
       link.hash = scrollY > 0 ? (passed.at(-1)?.id ?? "") : "";
       if (location.hash.startsWith("#q=")) link.hash = location.hash;
+      const pasted = element("tk-pasted")?.value.trim();
+      if (pasted) link.hash = new URLSearchParams({ q: pasted.slice(-LONGEST_READ) });
     });
   }
 }
@@ -34,6 +36,7 @@ function filterErrors(box) {
     box.value = "";
     show();
   });
+  box.value ||= new URLSearchParams(location.hash.slice(1)).get("q") ?? "";
   if (box.value) show();
 }
 
