@@ -1,3 +1,4 @@
+import os
 import shutil
 
 import pytest
@@ -7,19 +8,32 @@ from support.lab import PATIENCE_SECONDS
 from support.peers import skip_outside_ci
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+PROGRAMS = {
+    "chromium": ("chromium", "chromium-browser", "google-chrome", "chrome"),
+    "firefox": ("firefox-esr", "firefox"),
+}
+OPTIONS = {"chromium": {"args": QUIET}, "firefox": {"channel": "moz-firefox"}}
 
 
 # By module: Playwright keeps an event loop running while it is up, and other tests start their own.
 @pytest.fixture(scope="module")
 def browser():
-    path = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome", "chrome"))), None)
+    wanted = os.environ.get("BROWSER_UNDER_TEST", "chromium")
+    path = next(filter(None, map(shutil.which, PROGRAMS[wanted])), None)
     if path is None:
-        skip_outside_ci("there is no Chromium on PATH")
+        skip_outside_ci(f"there is no {wanted} on PATH")
     expect.set_options(timeout=PATIENCE_SECONDS * 1000)
     with sync_playwright() as playwright:
-        chromium = playwright.chromium.launch(executable_path=path, args=QUIET)
-        yield chromium
-        chromium.close()
+        launched = getattr(playwright, wanted).launch(executable_path=path, **OPTIONS[wanted])
+        yield launched
+        launched.close()
+
+
+@pytest.fixture(scope="session")
+def distribution(tmp_path_factory):
+    from support.pyodide import assemble
+
+    return assemble(tmp_path_factory.mktemp("pyodide"))
 
 
 @pytest.fixture

@@ -86,6 +86,48 @@ def test_layout_links_cells_by_pointer_and_by_keyboard(notebook):
     expect(explorer.locator(".lit")).to_have_text(["5", "5"])
 
 
+def active_cell(notebook):
+    return notebook.page.evaluate("window.jupyterapp.shell.currentWidget.content.activeCell.model.id")
+
+
+def test_keys_in_an_explorer_are_not_the_notebooks_commands(notebook):
+    keyboard, before = notebook.page.keyboard, notebook.sources()
+    layout, scan = widget(notebook, "layout"), widget(notebook, "scan")
+    for target in (layout.get_by_role("button", name="Transpose"), layout.locator(".tkx-title"), layout.locator("svg")):
+        notebook.cell("view")
+        target.click()
+        notebook.page.evaluate("new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))")
+        for key in "xddamz":
+            keyboard.press(key)
+        assert (notebook.sources(), active_cell(notebook)) == (before, "layout")
+    scan.get_by_role("slider").click(position={"x": 2, "y": 8})
+    for key in ("ArrowRight", "ArrowUp"):
+        keyboard.press(key)
+    expect(scan.locator("output")).to_have_text("2 / 3")
+    assert active_cell(notebook) == "scan"
+
+
+@pytest.mark.parametrize("control", ['button[name="transpose"]', 'input[name="expression"]'])
+def test_an_explorer_lets_the_keys_through_that_save_leave_and_run(notebook, control):
+    keyboard, explorer = notebook.page.keyboard, widget(notebook, "layout")
+    explorer.locator(control).focus()
+    assert notebook.page.evaluate("window.jupyterapp.shell.currentWidget.context.model.dirty")
+    keyboard.press("ControlOrMeta+s")
+    notebook.wait_until_saved()
+    expect(explorer.locator(control)).to_be_focused()
+    keyboard.press("Escape")
+    keyboard.press("ArrowDown")
+    assert active_cell(notebook) == "view"
+
+    prompt = notebook.cell("layout").locator(".jp-InputPrompt")
+    count = int(prompt.inner_text().strip("[]:"))
+    explorer.locator(control).focus()
+    keyboard.press("Shift+Enter")
+    expect(prompt).to_have_text(f"[{count + 1}]:")
+    assert active_cell(notebook) == "view"
+    expect(explorer.get_by_label("Expression")).to_have_value("x")
+
+
 def test_a_refused_expression_stays_in_its_field_beside_the_reason(notebook):
     explorer = widget(notebook, "layout")
     enter(explorer.get_by_label("Expression"), "x.t().view(12)")

@@ -1,15 +1,13 @@
 """A learner's first hour, in real JupyterLab."""
 
-import os
 import re
 import urllib.error
 import urllib.request
-from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 
-from support.lab import Notebook, running
+from support.lab import Notebook, keep, running
 from tensorkata_course.sources.catalogue import find_lesson
 
 LESSON = find_lesson("03_view")
@@ -33,12 +31,6 @@ def server(tmp_path_factory):
     folder = tmp_path_factory.mktemp("learner")
     with running(["lab", "--lang", "ja", "--dir", folder / "学習 用"], folder / "scratch") as server:
         yield server
-
-
-def keep(page, name):
-    """Set SCREENSHOTS to a folder to look at what these tests see."""
-    if folder := os.environ.get("SCREENSHOTS"):
-        page.screenshot(path=Path(folder) / f"{name}.png")
 
 
 def test_the_server_wants_its_token(server):
@@ -81,6 +73,59 @@ def test_from_the_start_page_through_a_wrong_answer_to_a_pass(server, page):
 
     page.goto(server.address("lab/tree/00_start.md") + "&reset")
     expect(page.get_by_role("row").filter(has_text=LESSON.title("ja"))).to_contain_text("●○")
+
+
+def test_the_open_start_page_follows_a_pass_and_a_wrong_try_takes_nothing_back(server, page):
+    notebook = Notebook.open(page, server, "01_tensors.ipynb")
+    lesson = find_lesson("01")
+    name = lesson.exercise_ids[0]
+    notebook.run("setup")
+    notebook.command("docmanager:open", path="00_start.md", options={"mode": "split-right", "activate": False})
+    row = page.get_by_role("row").filter(has_text=lesson.title("ja"))
+    expect(row).to_contain_text("0/")
+    notebook.type(name, lesson.cell(name).solved)
+    notebook.run(name)
+    notebook.run(f"{name}-check")
+    expect(row).to_contain_text("1/")
+    keep(page, "start-page-follows")
+    notebook.type(name, f"{name} = lambda *arguments: 'wrong'")
+    notebook.run(name)
+    expect(notebook.run(f"{name}-check").locator(".tensorkata-failed")).to_be_visible()
+    page.goto(server.address("lab/tree/00_start.md") + "&reset")
+    expect(row).to_contain_text("1/")
+
+
+def test_an_explorer_lives_as_long_as_its_kernel_and_is_then_a_still_picture(server, page):
+    def is_still(output):
+        expect(output.locator(".tkx-still")).to_contain_text("このセルまでを上から実行してください")
+        assert output.locator("img").evaluate("image => image.decode().then(() => image.naturalHeight)") > 100
+        expect(output.locator(".tkx-explorer, .jupyter-widgets")).to_have_count(0)
+
+    def run_explorer():
+        notebook.run("setup")
+        output = notebook.run("explore-broadcast")
+        expect(output.locator(".tkx-explorer")).to_be_visible()
+        return output
+
+    notebook = Notebook.open(page, server, "05_broadcasting.ipynb")
+    output = run_explorer()
+    notebook.restart_kernel()
+    is_still(output)
+    keep(page, "restarted")
+
+    run_explorer()
+    notebook.command("docmanager:save")
+    notebook = Notebook.open(page, server, "05_broadcasting.ipynb")
+    notebook.cell("explore-broadcast").get_by_role("checkbox").check()
+    expect(notebook.cell("explore-broadcast")).to_contain_text("a.grad")
+
+    page.goto(server.address("lab/tree/00_start.md") + "&reset")
+    page.wait_for_function("window.jupyterapp?.shell.currentWidget")
+    page.evaluate("window.jupyterapp.serviceManager.sessions.shutdownAll()")
+    notebook = Notebook.open(page, server, "05_broadcasting.ipynb")
+    is_still(notebook.cell("explore-broadcast"))
+    keep(page, "second-day")
+    run_explorer()
 
 
 def test_why_goes_from_the_line_through_the_run_to_the_change(server, page):

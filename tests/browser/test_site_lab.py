@@ -10,6 +10,7 @@ from support.command import tensorkata
 from support.lab import Notebook
 from support.peers import needs
 from support.site import WHOLE, broken_links, build, serving, watch_requests
+from tensorkata_course.grading.batch import grade_files
 from tensorkata_course.notebook.render import render_notebook
 from tensorkata_course.sources.catalogue import built_in_lessons, find_lesson
 
@@ -31,13 +32,6 @@ EXECUTE = """async code => {
 }"""
 
 
-@pytest.fixture(scope="module")
-def distribution(tmp_path_factory):
-    from support.pyodide import assemble
-
-    return assemble(tmp_path_factory.mktemp("pyodide"))
-
-
 def execute(page, code, kind):
     """What the kernel answered, of one kind of message."""
     return [output for output in page.evaluate(EXECUTE, code) if output["type"] == kind]
@@ -50,7 +44,7 @@ def attempt(notebook, source):
 
 
 def test_from_a_japanese_search_to_a_russian_notebook_handed_in(distribution, page, tmp_path):
-    arguments = ["site", "out", "--lessons=2,3", "--lang=ja", "--lang=ru", "--pyodide", distribution]
+    arguments = ["site", "out", "--lessons=2,3", "--lang=ja,ru", "--pyodide", distribution]
     with serving(build(arguments, tmp_path)) as site:
         strays = watch_requests(page.context, site)
         page.goto(site + "ja/index.html")
@@ -106,8 +100,13 @@ def survive_runaways(notebook):
         expect(notebook.run("many-views")).to_contain_text(answer)
     (error,) = execute(page, "def down(n): return list(map(down, [n]))\ndown(0)", "error")
     assert "RecursionError" in error["ename"]
-    deep_graph = "y = x = tk.tensor(1.0, requires_grad=True)\nfor _ in range(9000): y = -y\ndel y; -x; -x"
-    assert execute(page, deep_graph, "error") == []
+    (error,) = execute(page, "def down(n): return sorted([n], key=down)\ndown(0)", "error")
+    assert "RecursionError" in error["ename"]
+    deep_toy_graph = "import gc\nfrom tensorkata_course.toolbox.graphs import ladder\nlen([ladder(9000)]), gc.collect()"
+    deep_graph = "y = tk.tensor(1.0, requires_grad=True)\nfor _ in range(1000): y = -y\ndel y"  # the stated limit
+    assert execute(page, deep_toy_graph, "error") == execute(page, deep_graph, "error") == []
+    (error,) = execute(page, "%pip install torch", "error")
+    assert len(error["traceback"]) == 1 and "ничего установить нельзя" in error["traceback"][0]
 
     notebook.type("many-views", "import itertools; sum(itertools.count())")
     page.keyboard.press("Shift+Enter")
@@ -115,6 +114,7 @@ def survive_runaways(notebook):
     page.locator('.jp-NotebookPanel-toolbar [data-jp-item-name="restart"]').click()
     page.locator(".jp-Dialog .jp-mod-accept").click()
     page.wait_for_function("window.jupyterapp.shell.currentWidget.sessionContext.session?.kernel?.status !== 'busy'")
+    expect(notebook.cell("explore-view").locator(".tkx-still")).to_contain_text("неподвижный рисунок")
     Notebook(page).run("setup")
     expect(notebook.run("flat-works")).to_contain_text("страйды")
 
@@ -122,8 +122,11 @@ def survive_runaways(notebook):
 def survive_a_reload(notebook):
     page = notebook.page
     notebook.type("predict_view_order", "predict_view_order = 'only autosaved'")
-    page.wait_for_function("!window.jupyterapp.shell.currentWidget.context.model.dirty")
+    notebook.run("counterexample")
+    expect(notebook.run("explore-view").locator(".tkx-explorer")).to_be_visible()
+    notebook.wait_until_saved()
     page.reload()
+    expect(Notebook(page, needs_kernel=False).cell("explore-view").locator(".tkx-still img")).to_be_visible()
     notebook = Notebook(page)
     expect(notebook.cell("predict_view_order")).to_contain_text("only autosaved")
     return notebook
@@ -137,6 +140,7 @@ def hand_in(notebook, path):
     graded = json.loads(tensorkata("check", "--json", path).out)
     passed = {exercise["id"] for exercise in graded["exercises"] if exercise["status"] == "passed"}
     assert passed == {"view_strides", "channels_first"}
+    assert [result.notes for result in grade_files(LESSON, [path])] == [[]]
 
 
 def test_the_whole_site_runs_every_solution(distribution, page, tmp_path):

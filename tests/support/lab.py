@@ -13,7 +13,13 @@ from pathlib import Path
 
 from playwright.sync_api import Page, expect
 
-PATIENCE_SECONDS = 90
+PATIENCE_SECONDS = 45
+
+
+def keep(page, name):
+    """Set SCREENSHOTS to a folder to look at what the tests see."""
+    if folder := os.environ.get("SCREENSHOTS"):
+        page.screenshot(path=Path(folder) / f"{name}.png")
 
 
 @dataclass
@@ -71,11 +77,10 @@ def _wait_until_up(server, process):
 class Notebook:
     """The notebook in front, with its cells addressed by id."""
 
-    def __init__(self, page: Page):
+    def __init__(self, page: Page, *, needs_kernel=True):
         self.page = page
-        page.wait_for_function(
-            "() => window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel?.status === 'idle'"
-        )
+        is_ready = "sessionContext?.session?.kernel?.status === 'idle'" if needs_kernel else "context?.isReady"
+        page.wait_for_function(f"() => window.jupyterapp?.shell.currentWidget?.{is_ready}")
 
     @classmethod
     def open(cls, page, server, path):
@@ -110,6 +115,19 @@ class Notebook:
         self.page.keyboard.press("ControlOrMeta+a")
         self.page.keyboard.insert_text(source)
         expect(editor).to_contain_text(source.strip().splitlines()[-1].strip())
+
+    def sources(self):
+        """The text of each cell, by id and in order."""
+        cells = self.page.evaluate("window.jupyterapp.shell.currentWidget.content.model.toJSON().cells")
+        return {cell["id"]: cell["source"] for cell in cells}
+
+    def wait_until_saved(self):
+        self.page.wait_for_function("!window.jupyterapp.shell.currentWidget.context.model.dirty")
+
+    def restart_kernel(self):
+        self.page.evaluate(
+            "async () => { await window.jupyterapp.shell.currentWidget.sessionContext.restartKernel(); }"
+        )
 
     def command(self, name, **arguments):
         self.page.evaluate(

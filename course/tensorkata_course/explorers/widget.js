@@ -43,7 +43,8 @@ function linkCells(picture, readout, invitation) {
   }
 
   picture.addEventListener("pointerover", (event) => point(event.target.closest("[data-tip]")));
-  picture.addEventListener("pointerleave", () => point(null));
+  // A finger leaves as soon as it has tapped.
+  picture.addEventListener("pointerleave", (event) => event.pointerType === "touch" || point(null));
   picture.addEventListener("blur", () => point(null));
   picture.addEventListener("keydown", (event) => {
     if (!(event.key in DIRECTIONS)) return;

@@ -42,9 +42,7 @@ class CellOutputs:
             pieces[at] = self._live(f"{cell.id}-{at}", pieces[at], recording)
         html = "".join(pieces)
         if any(recording["needs_python"] for recording in recordings):
-            html += _note(
-                _("The buttons and fields of this picture need Python, so they are in the notebook."), notebook
-            )
+            html += _note(_("In the notebook, this picture has more controls. They need Python."), notebook)
         if cell.kind != "yours" and not after_prediction:
             return f'<div class="tk-output">{html}</div>'
         is_yours = cell.kind == "yours"

@@ -6,6 +6,7 @@ It runs as a program, `python -m tensorkata_course.site.recording LANGUAGE CELLS
 
 import json
 import sys
+from collections.abc import Iterator
 from itertools import product
 from pathlib import Path
 from typing import Any
@@ -30,9 +31,8 @@ def record(explorer: Explorer) -> Json:
     pages: dict[str, list[Json]] = {name: [] for name in WIDTHS}
     for values in product(*([toggle.value, not toggle.value] for toggle in toggles)):
         for toggle, value in zip(toggles, values, strict=True):
-            explorer.act(toggle.name, value)
-        for step in range(explorer.last + 1 if isinstance(explorer, Stepper) else 1):
-            explorer.act("step", step)
+            toggle.change(value)
+        for _step in _each_step(explorer):
             for name, width in WIDTHS.items():
                 with using_page_width(width):
                     page = explorer.page()
@@ -41,6 +41,15 @@ def record(explorer: Explorer) -> Json:
     for each in pages.values():
         each.sort(key=lambda page: _setting(page) != first)
     return {"pages": pages, "needs_python": any(control.name not in kept for control in controls)}
+
+
+def _each_step(explorer: Explorer) -> Iterator[None]:
+    if not isinstance(explorer, Stepper):
+        yield
+        return
+    for step in range(explorer.last + 1):
+        explorer.go_to(step)
+        yield
 
 
 def _setting(page: Json) -> list[Any]:

@@ -8,7 +8,7 @@ let wanted = { path: address.searchParams.get("path"), cell: address.searchParam
 address.searchParams.delete("cell");
 if (wanted.cell) history.replaceState(history.state, "", address);
 
-export async function goToExercise({ content: notebook, context, revealed, sessionContext }, CodeCell) {
+export async function goToCell({ content: notebook, context, revealed, sessionContext }, CodeCell) {
   if (!wanted?.cell || context.path !== wanted.path) return;
   const id = wanted.cell;
   wanted = null;
@@ -17,9 +17,17 @@ export async function goToExercise({ content: notebook, context, revealed, sessi
   if (placeOf(id) < 0) return;
   notebook.activeCellIndex = placeOf(id);
   await notebook.scrollToItem(placeOf(`${id}-task`) < 0 ? placeOf(id) : placeOf(`${id}-task`), "start");
-  // The learner has not seen the cell that says to run it first.
+  // The learner has skipped the cells above, and this one needs what they define.
   await sessionContext.ready;
-  if (placeOf("setup") >= 0) await CodeCell.execute(notebook.widgets[placeOf("setup")], sessionContext);
+  for (const cell of notebook.widgets.slice(0, placeOf(id) + 1).filter(isGivenCode)) {
+    CodeCell.execute(cell, sessionContext).catch(() => {}); // a restart cancels it
+  }
+}
+
+// Answers and the learner's own cells are theirs to run. Checks, and cells that use an answer, may raise.
+function isGivenCode({ model: { type, metadata } }) {
+  const mayRaise = metadata.tags?.includes("raises-exception");
+  return type === "code" && metadata.tensorkata && !metadata.nbgrader?.solution && !mayRaise;
 }
 
 export async function addLinkBack({ context, toolbar }, { said, root, language }, Widget) {

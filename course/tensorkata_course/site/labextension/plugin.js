@@ -1,6 +1,6 @@
 import { renewEdition } from "./edition.js";
 import { watchKernel } from "./kernel.js";
-import { addLinkBack, goToExercise, makeRoomOnPhones } from "./navigation.js";
+import { addLinkBack, goToCell, makeRoomOnPhones } from "./navigation.js";
 import { StoredFile } from "./stored_file.js";
 
 export default async function (load, words) {
@@ -29,7 +29,7 @@ export default async function (load, words) {
       createNew(panel, context) {
         const file = storedFile(context);
         addLinkBack(panel, lab, Widget);
-        goToExercise(panel, CodeCell);
+        goToCell(panel, CodeCell);
         watchKernel(panel, lab, () => renewEdition(panel, file, lab));
       },
     });
