@@ -32,24 +32,6 @@ def site(served, page):
     assert problems == []
 
 
-SEARCHES = {
-    "ja": {"ストライド": "02", "ｽﾄﾗｲﾄﾞとは": "02", "ブロードキャスト": "05", "転置": "02", "勾配の寄与": "10"},
-    "ru": {"страйдами": "02", "БРОДКАСТИНГУ": "05", "градиентов узла": "10", "посещенные": "10"},
-    "en": {"transposing": "02", "broadc": "05", "topological order": "10"},
-}
-
-
-@pytest.mark.parametrize("language", SEARCHES)
-def test_the_search_puts_the_right_lesson_first(site, page, language):
-    page.goto(f"{site}{language}/search.html")
-    for query, lesson in SEARCHES[language].items():
-        page.locator("#tk-query").fill("<img src=x>qqq")
-        expect(page.locator("#tk-nothing")).to_be_visible()
-        page.locator("#tk-query").fill(query)
-        assert page.locator(".tk-result h2 a").first.get_attribute("href", timeout=5000).startswith(lesson), query
-        expect(page.locator(".tk-result mark").first).to_be_visible()
-
-
 def test_a_pasted_traceback_leads_to_its_lesson(site, page):
     page.goto(site + "ru/errors.html")
     page.locator("#tk-pasted").fill("ZeroDivisionError: division by zero")

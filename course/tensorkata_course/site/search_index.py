@@ -1,12 +1,13 @@
-"""What the search reads: the text of every section of one language's pages.
+"""What the search reads: the text of every section of one language's pages, and that language's vocabulary.
 
-It is small enough to search whole, which Japanese needs. An index of words fails there, because the indexer and the
-browser cut the same term into different words.
+The browser cuts the text into words itself. An index of words made here would fail for Japanese, because the indexer
+and the browser would cut the same term differently.
 """
 
 import json
 import re
 from collections.abc import Iterator
+from dataclasses import asdict
 from html import unescape
 from pathlib import Path
 
@@ -15,26 +16,73 @@ from sphinx.application import Sphinx
 from sphinx.search import IndexBuilder
 
 from tensorkata_course.files import write_atomically
+from tensorkata_course.language import ENGLISH
+from tensorkata_course.site import glossary
 
 ERROR_TEXT = re.compile(r'(?:<samp>|<pre class="tk-error">)([^<]*)')
+NAME = re.compile(r"\b[A-Za-z]\w{2,}", re.ASCII)
+QUOTED_MESSAGE = re.compile(r"\w \w+ \w")
+GUIDE_PAGES = ("index", "errors")
 
 
 def write_search_index(app: Sphinx, failure: Exception | None) -> None:
     if failure:
         return
-    pages = [_page(app, name) for name in sorted(app.env.found_docs)]
-    write_atomically(Path(app.outdir, "search.json"), json.dumps(pages, ensure_ascii=False, separators=(",", ":")))
-    # Snowball's stemmer for the language, which Sphinx carries.
-    stemmer = IndexBuilder(app.env, app.config.language, {}, "").get_js_stemmer_code()
-    write_atomically(Path(app.outdir, "_static", "stemmer.js"), stemmer)
+    # Sphinx carries Snowball's stemmers and stop words. English words turn up in every language.
+    snowball = [IndexBuilder(app.env, code, {}, "") for code in dict.fromkeys([app.config.language, ENGLISH])]
+    stop_words = {word for builder in snowball for word in builder.lang.stopwords}
+    lessons = app.env.found_docs.difference(GUIDE_PAGES)
+    code = _names_in_code(_texts(app, app.env.found_docs))
+    vocabulary = {
+        "terms": [asdict(term) for term in glossary.terms(app.config.language)],
+        "code": sorted(code),
+        "jargon": sorted(code - _words_in_prose(_texts(app, lessons))),
+        "ignored": sorted(stop_words.union(glossary.ignored_words(app.config.language))),
+    }
+    _write_json(Path(app.outdir, "search.json"), [_page(app, name) for name in sorted(app.env.found_docs)])
+    _write_json(Path(app.outdir, "vocabulary.json"), vocabulary)
+    # Each script calls its class `Stemmer`, so each is run in a function of its own.
+    stemmers = [f"(() => {{\n{builder.get_js_stemmer_code()}\nreturn new Stemmer();\n}})()" for builder in snowball]
+    write_atomically(Path(app.outdir, "_static", "stemmer.js"), f"window.stemmers = [{', '.join(stemmers)}];\n")
+
+
+def _write_json(path: Path, data: object) -> None:
+    write_atomically(path, json.dumps(data, ensure_ascii=False, separators=(",", ":")))
+
+
+def _texts(app: Sphinx, pages: set[str]) -> list[nodes.Text]:
+    return [text for name in pages for text in app.env.get_doctree(name).findall(nodes.Text)]
+
+
+def _names_in_code(texts: list[nodes.Text]) -> set[str]:
+    """The identifiers that the prose speaks of."""
+    spans = [text for text in texts if isinstance(text.parent, nodes.literal) and not QUOTED_MESSAGE.search(text)]
+    return set(NAME.findall(" ".join(spans)))
+
+
+def _words_in_prose(texts: list[nodes.Text]) -> set[str]:
+    prose = [text for text in texts if isinstance(text.parent, nodes.paragraph)]
+    return set(NAME.findall(" ".join(prose)))
 
 
 def _page(app: Sphinx, name: str) -> dict[str, object]:
+    is_lesson = name not in GUIDE_PAGES
     sections = [
-        {"id": section["ids"][0], "title": section[0].astext(), "text": " ".join(" ".join(_own_text(section)).split())}
+        {
+            "id": section["ids"][0],
+            "title": section[0].astext(),
+            "text": " ".join(" ".join(_own_text(section)).split()),
+            "defines": _bold_phrases(section) if is_lesson else [],
+        }
         for section in app.env.get_doctree(name).findall(nodes.section)
     ]
-    return {"url": f"{name}.html", "sections": sections}
+    return {"url": f"{name}.html", "isLesson": is_lesson, "sections": sections}
+
+
+def _bold_phrases(section: nodes.section) -> list[str]:
+    """A lesson sets a term in bold where it introduces it."""
+    parts = [node for node in section.children if not isinstance(node, nodes.section)]
+    return [bold.astext() for part in parts for bold in part.findall(nodes.strong)]
 
 
 def _own_text(section: nodes.section) -> Iterator[str]:

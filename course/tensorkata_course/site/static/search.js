@@ -1,80 +1,39 @@
-// Find the sections that hold every term of a query.
+// Answer a query from the pages of one language.
 
-// Scripts written without spaces. A term in them is found as it stands, wherever it stands.
-const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}ー]/u;
-const TERM = /[\p{sc=Katakana}ー]+|\p{sc=Han}+|\p{sc=Hiragana}+|[\p{L}\p{N}]+/gu;
-const WORD = /(?:(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}ー])[\p{L}\p{N}])+/gu;
-const PARTICLE = /^\p{sc=Hiragana}+$/u;
-const MOST_TERMS = 30;
-const EXCERPT = { before: 50, after: 130 };
+import { evidenceFor } from "./evidence.js";
+import { termsOf } from "./query.js";
+import { rank } from "./ranking.js";
+import { TextIndex } from "./text_index.js";
+import { Vocabulary } from "./vocabulary.js";
+import { keysOf } from "./words.js";
 
-const stemmer = window.Stemmer ? new window.Stemmer() : { stemWord: (word) => word };
-const stems = new Map();
+export { excerpt } from "./excerpt.js";
 
-function stem(word) {
-  if (!stems.has(word)) stems.set(word, stemmer.stemWord(word));
-  return stems.get(word);
+// The start of a long paste is enough to find its source.
+const LONGEST_QUERY = 300;
+const ERROR_NAME = /\w(?:Error|Exception):/;
+// This many words in a row from an error message are a quotation, even if a lesson has them too.
+const SURE_QUOTATION = 4;
+
+// Error messages are full of the course's subjects and of small words. Neither makes a query a quotation from one.
+function mayQuoteError(query, terms, pages) {
+  const length = keysOf(query).length;
+  if (length >= SURE_QUOTATION) return true;
+  if (length < (terms.length ? 2 : 3)) return false;
+  const lessons = pages.filter((page) => page.isLesson);
+  const isOnlySubjects = terms.filter((term) => term.isSubject).flatMap((term) => term.keys).length === length;
+  const hasPhrase = (section) => section.text.toLowerCase().includes(query.trim().toLowerCase());
+  return !lessons.some((lesson) => isOnlySubjects || lesson.sections.some(hasPhrase));
 }
 
-// Keeps every letter in its place, so a position in the result is one in the text.
-const fold = (text) => text.toLowerCase().replaceAll("ё", "е");
-
-function termsOf(query) {
-  const spaced = fold(query.normalize("NFKC")).replace(WORD, " $& ");
-  const all = [...new Set(spaced.match(TERM))].slice(0, MOST_TERMS);
-  const weighty = all.filter((term) => !PARTICLE.test(term));
-  return weighty.length ? weighty : all;
-}
-
-// [start, end] of each place where `term` stands: in any of its forms, or as the start of a longer word.
-function places(term, folded) {
-  if (UNSPACED.test(term)) return [...folded.matchAll(term)].map(({ index }) => [index, index + term.length]);
-  return [...folded.matchAll(WORD)]
-    .filter(([word]) => stem(word) === stem(term) || (term.length > 3 && word.startsWith(term)))
-    .map(({ 0: word, index }) => [index, index + word.length]);
-}
-
-// A title names its subject first.
-const titleScore = ([first]) => (first ? 4 + 20 / (first[0] + 2) : 0);
-
-function judge(section, terms, phrase) {
-  const [title, text] = [fold(section.title), fold(section.text)];
-  const hits = terms.map((term) => ({ inTitle: titleScore(places(term, title)), inText: places(term, text) }));
-  if (!hits.every(({ inTitle, inText }) => inTitle || inText.length)) return { score: 0 };
-  const score = hits.reduce((sum, { inTitle, inText }) => sum + inTitle + Math.sqrt(inText.length), 0);
-  const marks = hits.flatMap(({ inText }) => inText).sort(([a], [b]) => a - b);
-  const exact = phrase === terms[0] ? -1 : text.indexOf(phrase);
-  return { ...section, score: exact < 0 ? score : 3 * score, marks, centre: exact < 0 ? (marks[0]?.[0] ?? 0) : exact };
-}
-
-// Pieces of text in turn: the odd ones matched.
-export function excerpt({ text, marks, centre }) {
-  let at = Math.max(0, centre - EXCERPT.before);
-  const space = text.indexOf(" ", at);
-  if (at && space >= 0 && space < centre) at = space + 1;
-  const stop = centre + EXCERPT.after;
-  const pieces = [at ? "…" : ""];
-  for (const [start, end] of marks) {
-    if (start < at || end > stop) continue;
-    pieces.push(pieces.pop() + text.slice(at, start), text.slice(start, end), "");
-    at = end;
-  }
-  pieces.push(pieces.pop() + text.slice(at, stop) + (stop < text.length ? "…" : ""));
-  return pieces;
-}
-
-// The pages that match, and in each its sections, the best first.
-export function search(query, pages) {
-  const terms = termsOf(query);
-  const phrase = fold(query.normalize("NFKC")).trim();
-  const bestFirst = (items) => items.filter(({ score }) => score > 0).sort((a, b) => b.score - a.score);
-  return bestFirst(
-    pages.map(({ url, sections }) => {
-      const judged = sections.map((section) => judge(section, terms, phrase));
-      const found = bestFirst(judged);
-      // The first section is the page's title and opening, which say what it is about.
-      const score = 2 * judged[0].score + found.reduce((sum, { score }, rank) => sum + score / (rank + 1), 0);
-      return { url, title: sections[0].title, score, sections: found };
-    }),
-  );
+// The pages that match, and in each its sections, the best first. `site` keeps the index from one query to the next.
+export function search(typed, site) {
+  site.index ??= new TextIndex(site.pages);
+  site.known ??= new Vocabulary(site.vocabulary, site.index);
+  const query = typed.trimStart().slice(0, LONGEST_QUERY).normalize("NFKC");
+  const terms = termsOf(query, site.known);
+  // An error that the course does not explain shares some words with many that it does.
+  const needsAll = ERROR_NAME.test(typed);
+  const pages = rank(site.pages, evidenceFor(terms, site), needsAll);
+  return { pages, mayQuoteError: mayQuoteError(query, terms, pages) };
 }

@@ -57,8 +57,9 @@ function pageResult(page) {
 }
 
 async function offerSearch(box) {
-  const [index, errorPage] = await Promise.all([fetch("search.json"), fetch("errors.html")]);
-  const pages = await index.json();
+  const files = ["search.json", "vocabulary.json", "errors.html"];
+  const [pages, vocabulary, errorPage] = await Promise.all(files.map((file) => fetch(file)));
+  const site = { pages: await pages.json(), vocabulary: await vocabulary.json() };
   const errors = new DOMParser().parseFromString(await errorPage.text(), "text/html");
   for (const link of errors.querySelectorAll(".headerlink")) link.remove();
   element("tk-unavailable").hidden = true;
@@ -66,8 +67,10 @@ async function offerSearch(box) {
   function show() {
     const query = box.value;
     const { whole, entries } = entriesFor(query, errors);
-    const found = whole ? [] : search(query, pages);
-    const results = found.length ? found.map(pageResult) : entries.map((entry) => entry.cloneNode(true));
+    const { pages, mayQuoteError } = whole ? { pages: [], mayQuoteError: true } : search(query, site);
+    const quoted = mayQuoteError ? entries : [];
+    const others = quoted.length ? pages.filter((page) => page.isLesson) : pages;
+    const results = [...quoted.map((entry) => entry.cloneNode(true)), ...others.map(pageResult)];
     element("tk-results").replaceChildren(...results);
     element("tk-nothing").hidden = results.length > 0 || !query.trim();
     history.replaceState(null, "", location.pathname + addressOf(query));
