@@ -5,6 +5,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from support.lab import PATIENCE_SECONDS
+from support.npm import unpack
 from support.peers import skip_outside_ci
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
@@ -34,6 +35,23 @@ def distribution(tmp_path_factory):
     from support.pyodide import assemble
 
     return assemble(tmp_path_factory.mktemp("pyodide"))
+
+
+@pytest.fixture(scope="session")
+def barriers(tmp_path_factory):
+    """What axe-core finds in the elements of a page that match a selector."""
+    axe = (unpack("axe-core@4.14.1", tmp_path_factory.mktemp("axe")) / "axe.min.js").read_text(encoding="utf-8")
+
+    def find(page, selector="html"):
+        page.evaluate(f"() => {{ if (!window.axe) {{ {axe} }} }}")
+        found = page.evaluate("selector => axe.run(selector, { resultTypes: ['violations'] })", selector)
+        return [
+            (rule["id"], node["html"][:120], node["failureSummary"])
+            for rule in found["violations"]
+            for node in rule["nodes"]
+        ]
+
+    return find
 
 
 @pytest.fixture

@@ -19,7 +19,7 @@ EXPLORERS = {
     "backward": "w = tk.tensor(2.0, requires_grad=True)\na = w * w\nexplore.backward(a.sin() + a.exp())",
 }
 CELLS = {
-    "imports": "import tensorkata as tk\nfrom tensorkata_course import check, explain, explore, setup",
+    "imports": "import tensorkata as tk\nfrom tensorkata_course import check, explain, explore, hint, setup",
     **{language: f'setup("02_strides", "{language}")' for language in ("en", "ja", "ru")},
     **EXPLORERS,
     "own-walk": """from tensorkata_course.toolbox.chains import Exp, Square, chain
@@ -30,6 +30,7 @@ def backward_chain(y):
 explore.backward(chain(0.5, [Square, Exp]), backward_chain)""",
     "tensor": "tk.arange(6).view(2, 3).t()",
     "explain": "explain(tk.zeros(2, 3), tk.zeros(2))",
+    "hint": 'hint("contiguous_strides")',
     "check": 'check("contiguous_strides", lambda shape: (1,) * len(shape))',
 }
 
@@ -230,6 +231,18 @@ def test_ink_follows_the_theme(notebook):
     expect(ink).to_have_css("fill", re.compile(r"\(0, 0, 0"))
     notebook.command("apputils:change-theme", theme="JupyterLab Dark")
     expect(ink).to_have_css("fill", re.compile(r"\(255, 255, 255"))
+
+
+@pytest.mark.parametrize("theme", ["JupyterLab Dark", "JupyterLab Light"])
+def test_axe_finds_no_barrier_in_an_explorer_or_a_card(notebook, barriers, theme):
+    notebook.command("apputils:change-theme", theme=theme)
+    expect(notebook.page.locator("body")).to_have_attribute("data-jp-theme-name", theme)
+    expect(notebook.page.locator("#jupyterlab-splash")).to_have_count(0)
+    found = []
+    for name in [*EXPLORERS, "own-walk", "tensor", "explain", "check", "hint"]:
+        expect(notebook.run(name).locator(".tkx-explorer, .tensorkata-card, .tkt").first).to_be_visible()
+        found += barriers(notebook.page, f'[data-cell-id="{name}"] :is(.tkx-explorer, .tensorkata-card, .tkt)')
+    assert found == []
 
 
 def test_exported_html_shows_a_static_picture(notebook, page):

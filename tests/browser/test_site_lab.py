@@ -140,7 +140,7 @@ def hand_in(notebook, path):
     graded = json.loads(tensorkata("check", "--json", path).out)
     passed = {exercise["id"] for exercise in graded["exercises"] if exercise["status"] == "passed"}
     assert passed == {"view_strides", "channels_first"}
-    assert [result.notes for result in grade_files(LESSON, [path])] == [[]]
+    assert [result.notes for result in grade_files(LESSON, [path])] == [()]
 
 
 def test_the_whole_site_runs_every_solution(distribution, page, tmp_path):

@@ -119,3 +119,76 @@ def test_no_page_is_wider_than_a_phone(site, page):
     for name in ["ja/index", "ru/errors", "ru/02_strides", "ja/05_broadcasting", "en/10_backward_graphs"]:
         page.goto(f"{site}{name}.html")
         assert page.evaluate("document.documentElement.scrollWidth") <= 360, name
+
+
+def test_on_a_phone_every_picture_fits_and_stays_legible(site, page):
+    page.set_viewport_size({"width": 360, "height": 740})
+    for name in ["ru/02_strides", "ja/05_broadcasting", "ru/10_backward_graphs"]:
+        page.goto(f"{site}{name}.html")
+        pictures = page.locator(".tk-picture")
+        expect(pictures.locator(".tkx-explorer")).to_have_count(pictures.count())
+        measures = pictures.evaluate_all(
+            """pictures => pictures.map(picture => {
+                picture.closest("details")?.setAttribute("open", "");
+                const svg = picture.querySelector("svg");
+                const { right, width } = svg.getBoundingClientRect();
+                return [right, width / svg.getAttribute("width")];
+            })"""
+        )
+        assert measures and all(right <= 360 and scale > 0.72 for right, scale in measures), (name, measures)
+
+
+def test_a_picture_steps_and_points_on_the_page(site, page):
+    page.goto(site + "en/10_backward_graphs.html")
+    walk = page.locator("[data-recording*=explore-adding]")
+    walk.evaluate("picture => picture.closest('details')?.setAttribute('open', '')")
+    walk.get_by_role("button", name="Next").click()
+    walk.get_by_role("button", name="Next").click()
+    walk.get_by_role("button", name="Back").click()
+    expect(walk.locator("output")).to_have_text(re.compile("^1 / "))
+    walk.get_by_role("slider").press("End")
+    expect(walk).to_contain_text("but should be")
+    expect(walk.locator("svg")).to_contain_text("A right order")
+    walk.get_by_role("checkbox").uncheck()
+    expect(walk.locator("svg")).not_to_contain_text("A right order")
+    expect(walk).to_contain_text("but should be")
+
+    page.goto(site + "en/02_strides.html")
+    layout = page.locator(".tk-output", has=page.locator("[data-recording*=explore-layout]"))
+    layout.locator('[data-links="p6"]').first.hover()
+    expect(layout.locator(".tkx-readout")).to_have_text("[1, 2] → position 0 + 1×4 + 2×1 = 6")
+    expect(layout.get_by_role("button")).to_have_count(0)
+    expect(layout).to_contain_text("In the notebook, this picture has more controls.")
+
+
+def test_a_pasted_error_follows_a_change_of_language(site, page):
+    page.goto(site + "en/errors.html")
+    page.fill("#tk-pasted", TRACEBACK)
+    for language, cause in [("Русский", "Причина"), ("日本語", "原因")]:
+        page.get_by_role("link", name=language).click()
+        expect(page.locator(".tk-known-error:visible")).to_contain_text([cause])
+        expect(page.locator("#tk-pasted")).to_have_value(TRACEBACK)
+        expect(page.locator(".tk-known-error:visible")).to_have_id("shapes-clash")
+
+
+@pytest.mark.parametrize("language", ["ja", "ru"])
+def test_no_label_for_a_screen_reader_is_left_in_english(site, page, language):
+    labels = {}
+    for code in ("en", language):
+        page.goto(f"{site}{code}/05_broadcasting.html")
+        labels[code] = page.locator("[aria-label], [title], symbol title, .visually-hidden").evaluate_all(
+            "all => all.map(each => each.ariaLabel || each.getAttribute('title') || each.textContent)"
+        )
+    assert len(labels["en"]) > 10 and set(labels["en"]) & set(labels[language]) == set()
+
+
+@pytest.mark.parametrize(("scheme", "width"), [("light", 1280), ("dark", 360)])
+def test_axe_finds_no_barrier_on_a_page(site, page, barriers, scheme, width):
+    page.set_viewport_size({"width": width, "height": 800})
+    page.add_init_script(f"localStorage.setItem('theme', '{scheme}')")
+    found = []
+    for name in ["ja/index.html", "en/05_broadcasting.html", "ru/errors.html#q=must match", "ru/search.html?q=страйд"]:
+        page.goto(site + name, wait_until="networkidle")
+        page.evaluate("document.querySelectorAll('details.tk-output').forEach(each => each.open = true)")
+        found += barriers(page)
+    assert found == []

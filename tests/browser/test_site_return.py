@@ -1,7 +1,7 @@
 """A learner who comes back to the site's JupyterLite: in a second tab, after an update, on a bad connection."""
 
-import json
 import re
+import tarfile
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -20,13 +20,16 @@ pytestmark = pytest.mark.slow
 
 LESSON = find_lesson("03_view")
 PATH = "en/03_view.ipynb"
-FIRST_EDITION = Path(__file__).parents[1] / "workspace" / "03_view_solved_0_1_0.json"
+FIRST_RELEASE = Path(__file__).parents[1] / "promises" / "releases" / "0.1.0" / "stored.tar.xz"
+DEAF_TO_FOCUS = """for (const name of ["focus", "visibilitychange"]) addEventListener(name, event => {
+    if (event.target === window || event.target === document) event.stopImmediatePropagation();
+}, true)"""
 STORED = """async path => (await window.jupyterapp.serviceManager.contents.get(path, { content: true })).content"""
 
 
 @pytest.fixture(scope="module")
 def out(distribution, tmp_path_factory):
-    arguments = ["site", "out", "--lessons=3,8", "--lang=en,ja", "--pyodide", distribution]
+    arguments = ["site", "out", "--lessons=3,8", "--pyodide", distribution]
     return build(arguments, tmp_path_factory.mktemp("site"))
 
 
@@ -66,8 +69,8 @@ def stored_sources(page, path):
     return {cell["id"]: "".join(cell["source"]) for cell in page.evaluate(STORED, path)["cells"]}
 
 
-def backups(page):
-    return [stored_sources(page, file["path"]) for file in page.evaluate(STORED, "en/backups")]
+def backups(page, language="en"):
+    return [stored_sources(page, file["path"]) for file in page.evaluate(STORED, f"{language}/backups")]
 
 
 def edit_in_another_tab(page, site, edit):
@@ -102,9 +105,7 @@ def test_two_tabs_lose_nothing(site, page, without_python):
     expect(page.locator(".jp-Dialog")).to_have_count(0)
 
     # Both change one cell. The tab is told nothing of the focus, as when the two edits are moments apart.
-    page.evaluate(
-        "for (const name of ['focus', 'visibilitychange']) addEventListener(name, e => e.stopImmediatePropagation(), true)"
-    )
+    page.evaluate(DEAF_TO_FOCUS)
     edit_in_another_tab(page, site, lambda other: other.type("view_strides", "answer = 'the loser'"))
     first.type("view_strides", "answer = 'the winner'")
     expect(notice(page, "Another tab changed the same place")).to_be_visible()
@@ -124,29 +125,31 @@ def test_a_tab_catches_up_when_the_learner_returns_to_it(site, page, without_pyt
 
 
 def test_work_on_the_first_edition_is_carried_over_to_todays(site, out, page):
-    with replaced(out / "lite" / "files" / PATH, FIRST_EDITION.read_bytes()):
-        notebook = open_lesson(page, site, needs_kernel=False)
+    path, today = "ru/03_view.ipynb", render_notebook(LESSON, "ru")
+    with tarfile.open(FIRST_RELEASE) as stored:
+        first_edition = stored.extractfile("workspace/03_view.ipynb").read()
+    with replaced(out / "lite" / "files" / path, first_edition):
+        notebook = open_lesson(page, site, "ru", needs_kernel=False)
         notebook.type("view_strides", "answer = 'yesterday'")
         notebook.wait_until_saved()
         yesterday = notebook.sources()
-        page.goto(site + "en/index.html")
-    today = render_notebook(LESSON, "en")
-    assert list(yesterday) != [cell["id"] for cell in today["cells"]]
+        page.goto(site + "ru/index.html")
+    assert len(yesterday) < len(today["cells"])
 
-    notebook = open_lesson(page, site, needs_kernel=False)
-    notebook.type("channels_first", "answer = 'while Python starts'")
-    expect(notice(page, "This lesson was updated")).to_be_visible()
-    page.wait_for_function(
-        "window.jupyterapp.shell.currentWidget.model.getMetadata('tensorkata').edition === "
-        + json.dumps(today["metadata"]["tensorkata"]["edition"])
-    )
+    notebook = open_lesson(page, site, "ru", needs_kernel=False)
+    notebook.type("channels_first", "# typed while Python starts")
+    expect(notice(page, "Урок обновлён")).to_be_visible()
+    has_edition = "wanted => window.jupyterapp.shell.currentWidget.model.getMetadata('tensorkata').edition === wanted"
+    page.wait_for_function(has_edition, arg=today["metadata"]["tensorkata"]["edition"])
+    page.keyboard.type(", and after")
     notebook.wait_until_saved()
     keep(page, "renewed")
     answers = {name: yesterday[name] for name in LESSON.exercise_ids + LESSON.question_ids}
-    answers["channels_first"] = "answer = 'while Python starts'"
+    answers["channels_first"] = "# typed while Python starts, and after"
     wanted = {cell["id"]: cell["source"] for cell in today["cells"]} | answers
-    assert list(stored_sources(page, PATH).items()) == list(wanted.items())
-    assert [(list(copy), copy["view_strides"]) for copy in backups(page)] == [(list(yesterday), "answer = 'yesterday'")]
+    assert list(stored_sources(page, path).items()) == list(wanted.items())
+    (copy,) = backups(page, "ru")
+    assert (list(copy), copy["view_strides"]) == (list(yesterday), "answer = 'yesterday'")
 
 
 @pytest.mark.parametrize("lost", ["pyodide.asm.wasm", "numpy-*", "anywidget-*"])
@@ -174,6 +177,7 @@ def test_on_a_phone_a_link_leads_to_its_exercise_and_another_back(site, page):
     heading = re.escape(lesson.heading("scan_nested.task", "ja").replace("`", ""))
     expect(page.get_by_role("heading", name=re.compile(heading))).to_be_in_viewport()
     expect(page.get_by_role("button", name="ダウンロード")).to_be_in_viewport(ratio=1)
+    expect(page.locator('[data-jp-item-name="run"]')).to_be_in_viewport(ratio=1)
     keep(page, "phone")
     # This exercise needs a function from a cell above it.
     notebook.type("scan_nested", lesson.cell("scan_nested").solved)

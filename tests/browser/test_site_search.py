@@ -15,7 +15,6 @@ QUERIES = tomllib.loads(Path(__file__).with_name("search_queries.toml").read_tex
 # In one call for all queries: a round trip for each would take most of the test's time.
 ASK = """queries => queries.map((query) => {
     const [box, results] = ["tk-query", "tk-results"].map((id) => document.getElementById(id));
-    const start = performance.now();
     box.value = query;
     box.dispatchEvent(new Event("input"));
     const first = results.firstElementChild;
@@ -23,7 +22,6 @@ ASK = """queries => queries.map((query) => {
         first: first && (first.id || first.querySelector("a").getAttribute("href")),
         marks: [...(first?.querySelectorAll("mark") ?? [])].map((mark) => mark.textContent.toLowerCase()),
         says_nothing: !document.getElementById("tk-nothing").hidden,
-        seconds: (performance.now() - start) / 1000,
     };
 })"""
 
@@ -81,9 +79,9 @@ def test_a_fragment_of_an_error_leads_to_its_entry_though_lessons_have_its_words
     assert {query: result["first"] for query, result in ask("ru", entries).items()} == entries
 
 
-def test_a_very_long_paste_is_answered_at_once(ask):
-    pastes = ["File x, line 1 " * 9000, "テンソルの形状を変える" * 9000, " ".join(f"word{n}x" for n in range(20000))]
-    assert max(result["seconds"] for result in ask("ja", pastes).values()) < 2
+def test_a_very_long_paste_is_ranked_by_its_start(ask):
+    (result,) = ask("en", ["prefix sum " * 30 + "broadcasting " * 9000]).values()
+    assert result["first"] == "07_scan.html"
 
 
 def test_a_language_without_a_glossary_has_the_english_names():

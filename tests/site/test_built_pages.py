@@ -1,9 +1,13 @@
 """Every lesson in every language, as files."""
 
+import gzip
 import json
+import re
+from html import unescape
 
 import pytest
 
+from support.command import ROOT
 from support.peers import needs
 from support.site import PAGES_ALONE, Page, broken_links, build
 from tensorkata_course.explaining.known_errors import known_errors
@@ -40,7 +44,32 @@ def test_a_page_has_its_lessons_code_and_no_line_that_only_a_solution_has(site, 
         lines = {line.strip() for name in lesson.exercise_ids for line in lesson.cell(name).solved.splitlines()}
         secret = [line for line in lines if len(line) > 20 and line not in public]
         assert secret
-        assert [line for line in secret if line in text or line in searched] == [], lesson.name
+        steps = [page for path in recordings(site, language, lesson.name) for page in unpacked(path)]
+        pictures = unescape("".join(page["picture"] for page in steps))
+        assert [line for line in secret if line in text or line in searched or line in pictures] == [], lesson.name
+
+
+def recordings(site, language, lesson):
+    return sorted((site / language / "_static" / "pictures").glob(f"{lesson}-*-wide.gzip"))
+
+
+def unpacked(path):
+    return json.loads(gzip.decompress(path.read_bytes()))
+
+
+@each_language
+def test_each_picture_has_a_recording_that_starts_as_the_notebook_shows_it(site, language):
+    for lesson in LESSONS:
+        paths = recordings(site, language, lesson.name)
+        html = (site / language / f"{lesson.name}.html").read_text(encoding="utf-8")
+        assert len(paths) == html.count('class="tk-picture"') > 0
+        solved = json.loads((ROOT / "solutions" / language / f"{lesson.name}.ipynb").read_bytes())
+        outputs = {cell["id"]: cell.get("outputs") for cell in solved["cells"]}
+        for path in paths:
+            cell, _dash, at = path.name.removeprefix(f"{lesson.name}-").removesuffix("-wide.gzip").rpartition("-")
+            said = "".join(outputs[cell][int(at)]["data"]["text/plain"]).split("\n  ")
+            label = unescape(re.search('aria-label="(.*?)"', unpacked(path)[0]["picture"])[1])
+            assert "; ".join(said).startswith(label), path.name
 
 
 @each_language

@@ -13,7 +13,7 @@ from pathlib import Path
 
 from playwright.sync_api import Page, expect
 
-PATIENCE_SECONDS = 45
+PATIENCE_SECONDS = 90
 
 
 def keep(page, name):

@@ -2,27 +2,20 @@
 
 import hashlib
 import json
-import shutil
 import subprocess
 import sys
-import tarfile
 from concurrent.futures import ThreadPoolExecutor
 
 from jupyterlite_pyodide_kernel.constants import PYODIDE_PYTHON_VERSION, PYODIDE_VERSION
 from packaging.utils import parse_wheel_filename
 
-from support.peers import skip_outside_ci
+from support.npm import unpack
 from tensorkata_course.site.runtime import LOCK, needed_packages
 
 
 def assemble(folder):
     """npm has the interpreter and the lock file, but none of the wheels that it lists."""
-    if not (npm := shutil.which("npm")):
-        skip_outside_ci("there is no npm on PATH")
-    subprocess.run([npm, "pack", "--silent", f"pyodide@{PYODIDE_VERSION}"], cwd=folder, check=True)
-    with tarfile.open(next(folder.glob("pyodide-*.tgz"))) as archive:
-        archive.extractall(folder, filter="data")
-    distribution = folder / "package"
+    distribution = unpack(f"pyodide@{PYODIDE_VERSION}", folder)
     lock = json.loads((distribution / LOCK).read_bytes())
     packages = needed_packages(lock["packages"])
     # PyPI has NumPy for this platform only in releases newer than Pyodide's own.

@@ -100,10 +100,10 @@ const CONTROLS = {
 
 // JupyterLab reads plain keys as commands, and `x` cuts the cell. So it gets only those that leave, run or save.
 function shareKeysWithNotebook(root) {
-  root.dataset.lmSuppressShortcuts = "true";
   root.tabIndex = -1; // a click anywhere in the explorer puts the focus in it
   root.addEventListener("mousedown", (event) => event.stopPropagation()); // or JupyterLab takes the focus back
   root.addEventListener("keydown", (event) => {
+    event.stopPropagation();
     const cell = root.closest(".jp-Cell");
     if (!cell || event.isComposing) return;
     const isCommand = event.ctrlKey || event.metaKey;
@@ -111,7 +111,6 @@ function shareKeysWithNotebook(root) {
     const isEditing = event.target.type === "text" && event.code !== "KeyS";
     if (!leaves && (!isCommand || isEditing)) return;
     if (leaves) cell.focus({ preventScroll: true });
-    event.stopPropagation();
     const wasIgnored = event.key !== "Escape" && cell.dispatchEvent(new KeyboardEvent("keydown", event));
     if (leaves || !wasIgnored) event.preventDefault();
   });

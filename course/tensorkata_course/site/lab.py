@@ -100,13 +100,14 @@ def _add_entrance(out: Path, language: str) -> None:
     settings["appUrl"] = f"/{entrance.name}"
     settings["settingsOverrides"] = {
         "@jupyterlab/translation-extension:plugin": {"locale": interface_locale(language)},
-        "@jupyterlab/notebook-extension:panel": {"toolbar": [_download_button(language)]},
+        # A phone shows only the start of the toolbar, and has no Shift+Enter.
+        "@jupyterlab/notebook-extension:panel": {"toolbar": [_download_button(language), {"name": "run", "rank": 2}]},
     }
     write_atomically(entrance / "jupyter-lite.json", _settings_text(settings))
 
 
 def _download_button(language: str) -> dict[str, Any]:
-    """It saves first, or the file would lack the last few keystrokes. A phone shows only the start of the toolbar."""
+    """It saves first, or the file would lack the last few keystrokes."""
     with using_language(language):
         label = _("Download")
     steps = {"commands": ["docmanager:save", "docmanager:download"]}

@@ -1,5 +1,6 @@
 """What the pages need from inside Sphinx: formulas as MathML, a search, and the theme's words translated."""
 
+import re
 from typing import Any
 
 from docutils import nodes
@@ -13,6 +14,7 @@ def setup(app: Sphinx) -> dict[str, Any]:
     app.add_html_math_renderer("mathml", (_inline_formula, None), (_displayed_formula, None))
     app.connect("builder-inited", _drop_word_index)
     app.connect("html-page-context", _translate_theme)
+    app.connect("html-page-context", _unhead_empty_corners)
     app.connect("html-collect-pages", _search_page)
     app.connect("build-finished", write_search_index)
     return {}
@@ -26,6 +28,11 @@ def _inline_formula(writer: Any, node: nodes.math) -> None:
 def _displayed_formula(writer: Any, node: nodes.math_block) -> None:
     writer.body.append(f'<div class="tk-formula">{convert(node.astext(), display="block")}</div>')
     raise nodes.SkipNode
+
+
+def _unhead_empty_corners(app: Sphinx, page: str, template: str, context: dict[str, Any], tree: object) -> None:
+    """A screen reader announces an empty heading before every cell under it."""
+    context["body"] = re.sub(r"<th\b[^>]*>(<p></p>)?</th>", "<td></td>", context.get("body", ""))
 
 
 def _drop_word_index(app: Sphinx) -> None:

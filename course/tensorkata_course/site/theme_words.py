@@ -22,7 +22,10 @@ def template_words() -> dict[str, str]:
 
 
 def with_labels_translated(page: str) -> str:
-    """Furo writes its labels for screen readers, and the titles of its icons, straight into its templates."""
+    """Furo writes its labels for screen readers, and the titles of its icons, straight into its templates.
+
+    Its two sidebars have no label at all.
+    """
     labels = {
         "Toggle site navigation sidebar": _("Show or hide the list of lessons"),
         "Toggle table of contents sidebar": _("Show or hide this page's contents"),
@@ -37,7 +40,10 @@ def with_labels_translated(page: str) -> str:
         "Auto light/dark, in light mode": _("Automatic colours"),
         "Auto light/dark, in dark mode": _("Automatic colours"),
     }
-    for markup, words in (('aria-label="{}"', labels), ("<title>{}</title>", icons)):
+    links = {"Link to this heading": _("Link to this heading")}  # which Sphinx's own catalogues may lack
+    for markup, words in (('aria-label="{}"', labels), ("<title>{}</title>", icons), ('title="{}"', links)):
         for english, translated in words.items():
             page = page.replace(markup.format(english), markup.format(escape(translated)))
+    for drawer, name in (("sidebar-drawer", _("Lessons")), ("toc-drawer", _("On this page"))):
+        page = page.replace(f'<aside class="{drawer}', f'<aside aria-label="{escape(name)}" class="{drawer}')
     return page

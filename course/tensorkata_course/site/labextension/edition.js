@@ -1,7 +1,6 @@
 // A saved lesson hides the site's own file. When that is a newer edition, the kernel carries the work over to it.
 
 import { ask } from "./kernel.js";
-import { merge } from "./merge.js";
 
 export async function renewEdition(panel, file, lab) {
   const { context, model } = panel;
@@ -20,6 +19,6 @@ export async function renewEdition(panel, file, lab) {
   // The browser's cache may have given the kernel an earlier release than the page.
   if (notebook?.metadata.tensorkata.edition !== edition) return;
   await file.keep({ type: "notebook", format: "json", content: old }, lab.said.renewed, "info");
-  merge(model.sharedModel, old, notebook); // the learner may have typed in the meantime
+  file.takeIn(old, notebook); // the learner may have typed in the meantime
   await context.save();
 }

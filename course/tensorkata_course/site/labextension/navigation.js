@@ -1,6 +1,7 @@
 // From a page of the site to the right place in a notebook, and back.
 
 const PHONE_WIDTH = 760;
+const LAST_PICTURE_MS = 2000;
 
 // Read once and taken out of the address, so that a reload leaves the learner where they are.
 const address = new URL(location);
@@ -16,12 +17,22 @@ export async function goToCell({ content: notebook, context, revealed, sessionCo
   const placeOf = (name) => notebook.widgets.findIndex((cell) => cell.model.id === name);
   if (placeOf(id) < 0) return;
   notebook.activeCellIndex = placeOf(id);
-  await notebook.scrollToItem(placeOf(`${id}-task`) < 0 ? placeOf(id) : placeOf(`${id}-task`), "start");
+  const release = holdInView(notebook, placeOf(`${id}-task`) < 0 ? placeOf(id) : placeOf(`${id}-task`));
   // The learner has skipped the cells above, and this one needs what they define.
   await sessionContext.ready;
-  for (const cell of notebook.widgets.slice(0, placeOf(id) + 1).filter(isGivenCode)) {
-    CodeCell.execute(cell, sessionContext).catch(() => {}); // a restart cancels it
-  }
+  const needed = notebook.widgets.slice(0, placeOf(id) + 1).filter(isGivenCode);
+  await Promise.allSettled(needed.map((cell) => CodeCell.execute(cell, sessionContext)));
+  setTimeout(release, LAST_PICTURE_MS);
+}
+
+// Text and outputs that appear above a cell push it out of sight. It is brought back until the learner takes over.
+function holdInView(notebook, at) {
+  const { node } = notebook.widgets[at];
+  const observer = new ResizeObserver(() => node.scrollIntoView());
+  observer.observe(notebook.viewportNode);
+  const release = () => observer.disconnect();
+  for (const name of ["pointerdown", "keydown", "wheel"]) addEventListener(name, release, { capture: true, once: true });
+  return release;
 }
 
 // Answers and the learner's own cells are theirs to run. Checks, and cells that use an answer, may raise.

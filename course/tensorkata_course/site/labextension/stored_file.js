@@ -53,21 +53,38 @@ export class StoredFile {
   // Takes in what it can of the stored content, and says whether any of it is left out.
   clashesWith(known, stored) {
     const { model } = this.context;
-    if (canMerge(known) && canMerge(stored)) return merge(model.sharedModel, known, stored);
+    if (canMerge(known) && canMerge(stored)) return this.takeIn(known, stored);
     if ([known, model.toString()].includes(stored)) return false;
     if (model.toString() !== known) return true;
     model.fromString(stored);
     return false;
   }
 
+  // JupyterLab makes a neighbour active when a cell moves, and the learner would type on in that one.
+  takeIn(base, theirs) {
+    const { context, content: notebook } = this.lab.app.shell.currentWidget ?? {};
+    const active = context === this.context && notebook.activeCell;
+    const [id, cursor] = active ? [active.model.id, active.editor?.getCursorPosition()] : [];
+    const clashed = merge(this.context.model.sharedModel, base, theirs);
+    const at = active ? notebook.widgets.findIndex((cell) => cell.model.id === id) : -1;
+    if (at >= 0) notebook.activeCellIndex = at;
+    const cell = notebook?.widgets?.[at];
+    if (cell && cell !== active && cursor) cell.ready.then(() => cell.editor.setCursorPosition(cursor, { scroll: false }));
+    return clashed;
+  }
+
   // Put a version aside, and tell the learner where.
   async keep({ type, format, content }, message, tone) {
     const [, folder, stem, suffix] = this.context.path.match(/^(.*\/|)(.+?)(\.[^.]*|)$/);
     const time = new Date().toLocaleString("sv", { hour12: false }).replace(" ", "_").replaceAll(":", "");
-    let path = `${folder}${BACKUP_FOLDER}/${stem}.${time}${suffix}`;
-    for (let number = 1; await this.contents.get(path, { content: false }).catch(() => false); number++) {
-      path = `${folder}${BACKUP_FOLDER}/${stem}.${time}-${number}${suffix}`;
+    const exists = (path) => this.contents.get(path, { content: false }).catch(() => false);
+    const backups = folder + BACKUP_FOLDER;
+    if (!(await exists(backups))) {
+      const made = await this.contents.newUntitled({ path: folder.slice(0, -1), type: "directory" });
+      await this.contents.rename(made.path, backups);
     }
+    let path = `${backups}/${stem}.${time}${suffix}`;
+    for (let number = 1; await exists(path); number++) path = `${backups}/${stem}.${time}-${number}${suffix}`;
     await this.contents.save(path, { type, format, content });
     const { app, said, tell } = this.lab;
     tell(tone, message, said.open_copy, () => app.commands.execute("docmanager:open", { path }));

@@ -99,7 +99,16 @@ function sendWholeQuery(form) {
   });
 }
 
+// The arrow keys scroll only what can take the focus.
+function letKeysScroll() {
+  const observer = new ResizeObserver((changes) => {
+    for (const { target } of changes) if (target.scrollWidth > target.clientWidth) target.tabIndex = 0;
+  });
+  for (const box of document.querySelectorAll("pre, .table-wrapper, .tk-formula, .tk-rich")) observer.observe(box);
+}
+
 keepPlaceAcrossLanguages();
+letKeysScroll();
 sendWholeQuery(document.querySelector(".sidebar-search-container"));
 if (element("tk-pasted")) filterErrors(element("tk-pasted"));
 if (element("tk-query")) await offerSearch(element("tk-query"));

@@ -18,7 +18,7 @@ function makeStill(output, note) {
   const { [WIDGET]: _dead, ...data } = output.data;
   const src = `data:${SVG},${encodeURIComponent(joined(data[SVG]))}`;
   const still = create("div", { className: "tkx-still" });
-  still.append(create("img", { src, alt: joined(data["text/plain"]) }), create("p", { textContent: note }));
+  still.append(create("p", { textContent: note }), create("img", { src, alt: joined(data["text/plain"]) }));
   output.setData({ data: { ...data, "text/html": still.outerHTML } });
 }
 
