@@ -30,7 +30,7 @@ def add_interface(language: str) -> None:
     glossary = LOCALE_FOLDER / language / "glossary.md"
     if not glossary.exists():
         rows = re.findall(r"^\| (.+?) \|", (LOCALE_FOLDER / "ru" / "glossary.md").read_text("utf-8"), re.MULTILINE)
-        table = [f"| English | {language} |", "|---|---|", *(f"| {term} | |" for term in rows[1:])]
+        table = [f"| English | {language} | also called |", "|---|---|---|", *(f"| {term} | | |" for term in rows[1:])]
         write_atomically(glossary, "\n".join(["# Terms and style", "", *table, ""]))
 
 

@@ -63,5 +63,5 @@ class CellOutputs:
 
 
 def _note(text: str, notebook: str) -> str:
-    way = " " + link(notebook, _("Open in browser"), "tk-solve") if notebook else ""
+    way = " " + link(notebook, _("Go to this cell"), "tk-solve") if notebook else ""
     return f'<p class="tk-notes">{escape(text)}{way}</p>'
