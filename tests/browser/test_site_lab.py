@@ -117,6 +117,7 @@ def survive_runaways(notebook):
     expect(notebook.cell("explore-view").locator(".tkx-still")).to_contain_text("неподвижный рисунок")
     Notebook(page).run("setup")
     expect(notebook.run("flat-works")).to_contain_text("страйды")
+    notebook.type("many-views", "pass")
 
 
 def survive_a_reload(notebook):

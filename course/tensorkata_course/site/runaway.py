@@ -1,7 +1,7 @@
 """An IPython extension for the browser, where the stop button cannot reach a running cell.
 
 It ends a cell that loops, recurses or prints without end. Checks have a watch of their own, with tighter limits.
-A learner who needs more can raise either of the first two limits below.
+A learner who needs more can raise the limits below.
 """
 
 import sys
@@ -32,13 +32,18 @@ class Runaway(KeyboardInterrupt):
 def load_ipython_extension(shell: Any) -> None:
     _limit_loops(shell)
     _limit_output(shell)
+    _limit_recursion(shell)
 
-    def before_first_cell(_cell: object) -> None:
-        shell.events.unregister("pre_run_cell", before_first_cell)
-        # Under Pyodide a cell starts at a depth of its own, so the room that is left has to be measured.
-        sys.setrecursionlimit(sys.getrecursionlimit() - _calls_left() + MAX_CALLS)
 
-    shell.events.register("pre_run_cell", before_first_cell)
+def _limit_recursion(shell: Any) -> None:
+    """Pyodide gives each cell room for 1,000 calls whatever the limit, so the room is measured and cut each time."""
+    usual = sys.getrecursionlimit()
+
+    def cut(_cell: object) -> None:
+        sys.setrecursionlimit(max(MAX_CALLS, sys.getrecursionlimit() - _calls_left() + MAX_CALLS))
+
+    shell.events.register("pre_run_cell", cut)
+    shell.events.register("post_run_cell", lambda _result: sys.setrecursionlimit(usual))
 
 
 def _calls_left() -> int:
