@@ -15,7 +15,7 @@ TYPED = [*STRIDES.values(), *CHANGED_EXAMPLE.values(), *(source for _kind, sourc
 
 def make(folder):
     open_workspace(folder, "--lang", "ru")
-    # An earlier try, so that the log of progress has a pass and a failure that no longer hold.
+    # An earlier try, so that the log of progress has a pass that a failure follows, and the reverse.
     earlier = {"permute_layout": RIGHT_PERMUTE, "predict_shared_write": "predict_shared_write = [[0]]"}
     type_in(folder / BEGUN, earlier)
     check_json(folder, BEGUN)
