@@ -252,3 +252,17 @@ def test_exported_html_shows_a_static_picture(notebook, page):
     html, _resources = HTMLExporter(template_name="basic").from_notebook_node(nbformat.from_dict(saved))
     page.set_content(html)
     assert page.locator(".output_svg img, .output_svg svg").bounding_box()["height"] > 300
+
+
+def test_keys_and_still_pictures_in_jupyter_notebooks_own_view(opened, page):
+    _notebook, server = opened
+    page.goto(server.address("notebooks/explorers.ipynb"))
+    notebook = Notebook(page)
+    notebook.run("imports")
+    before = notebook.sources()
+    widget(notebook, "layout").get_by_role("button", name="Transpose").click()
+    for key in "xdd":
+        page.keyboard.press(key)
+    assert notebook.sources() == before
+    notebook.restart_kernel()
+    expect(notebook.cell("layout").locator(".tkx-still img")).to_be_visible()

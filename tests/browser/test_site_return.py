@@ -123,6 +123,34 @@ def test_a_tab_catches_up_when_the_learner_returns_to_it(site, page, without_pyt
     page.evaluate("dispatchEvent(new Event('focus'))")
     expect(first.cell("view_strides")).to_contain_text("elsewhere")
 
+    caught_up = first.sources()
+    first.cell("view_strides").locator(".cm-content").click()
+    for key in ("ControlOrMeta+z", "Escape", "z"):
+        page.keyboard.press(key)
+    assert first.sources() == caught_up
+
+    # As an upload does it, or a tab of the first release.
+    first.wait_until_saved()
+    overwrite = """([path, content]) =>
+        window.jupyterapp.serviceManager.contents.save(path, {type: 'notebook', format: 'json', content})"""
+    page.evaluate(overwrite, [PATH, render_notebook(LESSON, "en")])
+    page.evaluate("dispatchEvent(new Event('focus'))")
+    expect(notice(page, "overwritten from elsewhere")).to_be_visible()
+    assert backups(page) == [caught_up]
+
+
+def test_a_tab_keeps_its_answers_when_another_renames_the_notebook(site, page, without_python):
+    def rename(other):
+        other.page.evaluate("window.jupyterapp.shell.currentWidget.context.rename('mine.ipynb')")
+
+    first = open_lesson(page, site, needs_kernel=False)
+    first.type("view_strides", "answer = 'mine'")
+    first.wait_until_saved()
+    edit_in_another_tab(page, site, rename)
+    first.command("docmanager:save")
+    for path in (PATH, "en/mine.ipynb"):
+        assert stored_sources(page, path)["view_strides"] == "answer = 'mine'"
+
 
 def test_work_on_the_first_edition_is_carried_over_to_todays(site, out, page):
     path, today = "ru/03_view.ipynb", render_notebook(LESSON, "ru")
@@ -183,6 +211,10 @@ def test_on_a_phone_a_link_leads_to_its_exercise_and_another_back(site, page):
     notebook.type("scan_nested", lesson.cell("scan_nested").solved)
     notebook.run("scan_nested")
     expect(notebook.run("scan_nested-check").locator(".tensorkata-passed")).to_be_visible()
+    picture = notebook.cell("explore-two-inputs").locator(".tkx-picture svg")
+    expect(picture).to_have_attribute("width", re.compile(r"^[23]\d\d$"))
+    keep(page, "phone-explorer")
     assert "cell=" not in page.url
+    assert page.locator(".jp-NotebookPanel-toolbar > *").first.inner_text() == "← レッスン"
     page.get_by_role("link", name="← レッスン").click()
     expect(page).to_have_url(f"{site}ja/{lesson.name}.html")

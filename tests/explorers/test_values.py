@@ -164,3 +164,18 @@ def test_a_step_that_writes_in_place_leaves_the_inputs_alone(library):
     for initializer in (None, start):
         assert outputs(explore.scan(operator.iadd, elems, initializer)) == ["[1]", "[2]", "[3]"]
     assert (elems.tolist(), start.tolist()) == ([[1]] * 3, [0])
+
+
+def test_a_fraction_above_a_thousand_does_not_pass_for_a_whole_number():
+    assert "x = [10000, 10000.5, 1000.75, -2500.0]" in repr(
+        explore.layout(np.array([1e4, 10000.5, 1000.75, -2500.001]))
+    )
+
+
+def test_a_numpy_scalar_has_a_layout_and_strings_can_be_scanned():
+    assert "x = 3" in repr(explore.layout(np.arange(3.0).sum()))
+    assert explore.scan(lambda carry, x: carry + x, np.array(["a", "b", "c"])).run.calls[-1].result == "'abc'"
+
+
+def test_an_operand_keeps_its_values_when_the_result_is_empty():
+    assert ">7<" in explore.broadcast(np.array([7, 8, 9]), np.zeros((0, 1))).picture()

@@ -42,9 +42,10 @@ def running(arguments, scratch, *, python=sys.executable, env=os.environ, **proc
     server = Server(f"http://127.0.0.1:{port}", secrets.token_hex(8), scratch / "lab.log")
     private = {name: str(scratch / name) for name in ("JUPYTER_CONFIG_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR")}
     options = ["--no-browser", "--ip=127.0.0.1", f"--port={port}", "--ServerApp.port_retries=0"]
+    options += ["--expose-app-in-browser", "--JupyterNotebookApp.expose_app_in_browser=True"]
     with server.log.open("wb") as log:
         process = subprocess.Popen(
-            [python, "-m", "tensorkata_course", *map(str, arguments), *options, "--expose-app-in-browser"],
+            [python, "-m", "tensorkata_course", *map(str, arguments), *options],
             env=env | private | {"JUPYTER_TOKEN": server.token},
             stdin=subprocess.DEVNULL,
             stdout=log,

@@ -94,7 +94,8 @@ def report_broken(part: Part, found: str | None) -> NoReturn:
         contents.append(Prose(_("It passes its check, so look at what is new here: larger inputs, and many calls.")))
     advice = _("Mend it in `{file}`, save that notebook, and run `assemble` again.") if part.file else ""
     way_round = _("To go on without it, pass `{option}` to `assemble`.").format(option=f'borrow=["{part.name}"]')
-    contents += [Prose(text) for text in (advice.format(file=part.file), way_round) if text]
+    if_replaced = "" if part.file else _("If it came in through `replace`, leave it out there.")
+    contents += [Prose(text) for text in (advice.format(file=part.file), way_round, if_replaced) if text]
     card = Card("failed", _("Stopped: your {name} is not right").format(name=part.name), contents, current_language())
     if running_shell():
         show(card, then_raises=True)

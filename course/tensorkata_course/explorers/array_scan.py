@@ -44,6 +44,8 @@ def _as_array(leaf: Any, beside: Any) -> Any:
     """A number gets the type that it would have in a sum with `beside`."""
     if hasattr(leaf, "shape"):
         return leaf
+    if isinstance(leaf, str | bytes) and not is_torch(beside):
+        return np.array(leaf)[()]
     if not isinstance(leaf, int | float | complex):
         raise TypeError(f"unsupported operand type: expected a Tensor or a number, but got {type(leaf).__name__}")
     if is_torch(beside):

@@ -58,7 +58,7 @@ class BroadcastExplorer(Explorer):
         a, b = self.operands.values()
         common = common_shape(a.shape, b.shape)
         parts, notes = [alignment_drawing({"a": a.shape, "b": b.shape}, self.backward)], broadcast_notes(a, b)
-        if common is None:
+        if common is None or (0 in common and not self.backward):
             parts.append(row((stored_drawing(a, 0), stored_drawing(b, 1)), gap=40))
         elif self.backward:
             parts.append(gradients_drawing(a, b, common))

@@ -48,7 +48,7 @@ def stretched_drawing(a: Operand, b: Operand, common: Shape) -> Drawing:
 
     grids = row([stretched(a, 0), stretched(b, 1), titled(f"a + b {common}", grid(common, total))], gap=32)
     key = [(tint(0), _("stored")), (tint(0) + " ghost", _("the same element, read again"))]
-    return column([grids, legend(key if a.shape != b.shape and 0 not in common else [])], gap=8)
+    return column([grids, legend(key if a.shape != b.shape else [])], gap=8)
 
 
 def gradients_drawing(a: Operand, b: Operand, common: Shape) -> Drawing:

@@ -14,6 +14,7 @@ from html import escape
 from math import sqrt
 
 PAGE_WIDTH = 780
+PHONE_WIDTH = 380
 CELL_HEIGHT = 30
 LINE_HEIGHT = 19
 

@@ -7,7 +7,15 @@ from typing import Any, Literal
 
 from tensorkata_course.card import running_shell, with_code_spans
 from tensorkata_course.errors import UserError
-from tensorkata_course.explorers.drawing import Drawing, column, paragraph, safe
+from tensorkata_course.explorers.drawing import (
+    PAGE_WIDTH,
+    PHONE_WIDTH,
+    Drawing,
+    column,
+    paragraph,
+    safe,
+    using_page_width,
+)
 from tensorkata_course.language import _, current_language, using_language
 
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
@@ -56,6 +64,7 @@ class Explorer(ABC):
         self.language = current_language()
         self.complaint = ""
         self.with_notes = True
+        self.is_narrow = False
         self._widget: Any = None
 
     @abstractmethod
@@ -83,7 +92,7 @@ class Explorer(ABC):
 
     def page(self) -> dict[str, Any]:
         """All that the browser shows."""
-        with using_language(self.language):
+        with using_language(self.language), using_page_width(PHONE_WIDTH if self.is_narrow else PAGE_WIDTH):
             scene = self.scene()
             return {
                 "language": self.language,

@@ -44,6 +44,8 @@ class Strided:
 def strided(subject: Any) -> Strided:
     if isinstance(subject, Strided):
         return subject
+    if isinstance(subject, np.generic):
+        subject = np.asarray(subject)
     if isinstance(subject, np.ndarray) and subject.itemsize:
         unit = unit_of(subject)
         return Strided(

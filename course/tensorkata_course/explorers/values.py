@@ -17,7 +17,10 @@ NUMBER = re.compile(rf"-?(?:~2\*\*\d+|{_REAL}(?:[+-]{_REAL}j)?)|True|False")
 
 def number(value: Any) -> str:
     if isinstance(value, float):
-        return f"{value:.0f}" if value.is_integer() and abs(value) < 1e6 else f"{value:.4g}"
+        if value.is_integer() and abs(value) < 1e6:
+            return f"{value:.0f}"
+        # With four digits, 1000.5 would pass for a whole number.
+        return f"{value:.2f}".removesuffix("0") if 1e3 <= abs(value) < 1e6 else f"{value:.4g}"
     if isinstance(value, np.floating):  # a long double, which may be beyond the range of a Python float
         is_beyond = np.isfinite(value) and value != 0 and not 1e-300 < abs(value) < 1e300
         return np.format_float_scientific(value, 3, trim="-") if is_beyond else number(float(value))

@@ -21,7 +21,11 @@ class ExplorerWidget(anywidget.AnyWidget):
 
         def answer(_widget: object, message: dict[str, Any], _buffers: object) -> None:
             try:
-                explorer.act(message["name"], message.get("value"))
+                if message["name"] == "narrow":
+                    explorer.is_narrow = True
+                    self.page = explorer.page()
+                else:
+                    explorer.act(message["name"], message.get("value"))
             finally:
                 self.send("done")
 

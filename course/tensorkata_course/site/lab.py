@@ -78,6 +78,7 @@ def _words() -> dict[str, str]:
     return {
         # Translators: JupyterLab cuts this notice, and the next four, after 140 letters.
         "clash": _("Another tab changed the same place. This tab's version stays; the other is in the folder backups."),
+        "replaced": _("This notebook was overwritten from elsewhere. What this tab had is in the folder backups."),
         "renewed": _("This lesson was updated, and your work is kept. The old copy is in the folder backups."),
         "not_downloaded": _(
             "Python could not be downloaded whole. Check your connection, then reload. Your work is kept."
@@ -98,10 +99,11 @@ def _add_entrance(out: Path, language: str) -> None:
         shutil.copyfile(out / "lab" / name, entrance / name)
     settings = json.loads((out / "lab" / "jupyter-lite.json").read_bytes())["jupyter-config-data"]
     settings["appUrl"] = f"/{entrance.name}"
+    # A phone shows only the start of the toolbar, and has no Shift+Enter.
+    toolbar = [{"name": "back", "rank": 0}, _download_button(language), {"name": "run", "rank": 2}]
     settings["settingsOverrides"] = {
         "@jupyterlab/translation-extension:plugin": {"locale": interface_locale(language)},
-        # A phone shows only the start of the toolbar, and has no Shift+Enter.
-        "@jupyterlab/notebook-extension:panel": {"toolbar": [_download_button(language), {"name": "run", "rank": 2}]},
+        "@jupyterlab/notebook-extension:panel": {"toolbar": toolbar},
     }
     write_atomically(entrance / "jupyter-lite.json", _settings_text(settings))
 

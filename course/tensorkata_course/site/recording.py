@@ -11,14 +11,13 @@ from itertools import product
 from pathlib import Path
 from typing import Any
 
-from tensorkata_course.explorers.drawing import PAGE_WIDTH, using_page_width
 from tensorkata_course.explorers.explorer import Explorer, Stepper
 from tensorkata_course.notebook.render import Json, render_notebook
 from tensorkata_course.sources.catalogue import find_lesson
 from tensorkata_course.sources.folder import FolderLesson
 
 RECORDINGS = "recordings.json"
-WIDTHS = {"wide": PAGE_WIDTH, "narrow": 380}
+WIDTHS = ("wide", "narrow")
 STEPPING = ("back", "next", "play", "step")
 
 
@@ -33,9 +32,9 @@ def record(explorer: Explorer) -> Json:
         for toggle, value in zip(toggles, values, strict=True):
             toggle.change(value)
         for _step in _each_step(explorer):
-            for name, width in WIDTHS.items():
-                with using_page_width(width):
-                    page = explorer.page()
+            for name in WIDTHS:
+                explorer.is_narrow = name == "narrow"
+                page = explorer.page()
                 page["controls"] = [control for control in page["controls"] if control["name"] in kept]
                 pages[name].append(page)
     for each in pages.values():

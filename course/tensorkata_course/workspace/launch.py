@@ -24,6 +24,10 @@ def interface_locale(language: str) -> str:
     return next((pack for pack in packs if language in (pack, pack.partition("_")[0])), "en")
 
 
+def _first_on(variable: str, folder: Path) -> str:
+    return os.pathsep.join(filter(None, [str(folder), os.environ.get(variable)]))
+
+
 def launch(
     folder: Path, language: str, page: str | None = None, options: Sequence[str] = (), *, with_nbgrader: bool = True
 ) -> NoReturn:
@@ -43,14 +47,14 @@ def launch(
         config / "jupyter_server_config.json", json.dumps({"ServerApp": {"jpserver_extensions": extensions}})
     )
     environment = os.environ | {
-        "JUPYTER_CONFIG_PATH": os.pathsep.join(filter(None, [str(config), os.environ.get("JUPYTER_CONFIG_PATH")])),
+        "JUPYTER_CONFIG_PATH": _first_on("JUPYTER_CONFIG_PATH", config),
+        # Before the installed copy of the extension, which an editable install does not keep up to date.
+        "JUPYTER_PATH": _first_on("JUPYTER_PATH", EXTENSION.parents[1]),
         "JUPYTERLAB_WORKSPACES_DIR": str(config / "workspaces"),
-        "PATH": os.pathsep.join([str(Path(sys.executable).parent), os.environ.get("PATH", "")]),
+        "PATH": _first_on("PATH", Path(sys.executable).parent),
         LANGUAGE_VARIABLE: language,
     }
     command = [sys.executable, "-m", "jupyterlab", f"--ServerApp.root_dir={folder}"]
-    # Before the installed copy of the extension, which an editable install does not keep up to date.
-    command.append(f"--LabApp.extra_labextensions_path={EXTENSION.parent}")
     if page:
         command.append(f"--LabApp.default_url=/lab/tree/{quote(page)}")
     if hasattr(os, "geteuid") and os.geteuid() == 0 and "--allow-root" not in options:

@@ -2,11 +2,16 @@
 
 import { ask } from "./kernel.js";
 
+// Not a copy under another name, such as a backup.
+export function isLesson({ model, path }) {
+  const about = model.getMetadata("tensorkata");
+  return path === `${about?.language}/${about?.lesson}.ipynb`;
+}
+
 export async function renewEdition(panel, file, lab) {
   const { context, model } = panel;
+  if (!isLesson(context)) return;
   const about = model.getMetadata("tensorkata");
-  // A copy under another name, such as a backup, stays as it is.
-  if (context.path !== `${about?.language}/${about?.lesson}.ipynb`) return;
   const published = await fetch(new URL(`files/${context.path}`, lab.root), { cache: "no-cache" });
   const edition = published.ok && (await published.json()).metadata.tensorkata.edition;
   if (!edition || edition === about.edition) return;

@@ -8,6 +8,11 @@ const byId = ({ cells }) => new Map(cells.map((cell) => [cell.id, cell]));
 // Cells are paired by id, which the oldest notebooks lack.
 export const canMerge = (notebook) => notebook?.cells && byId(notebook).size === notebook.cells.length;
 
+export function isWithin(one, other) {
+  const written = new Set(other.cells.map(writing));
+  return one.cells.every((cell) => written.has(writing(cell)));
+}
+
 // In place where possible: a cell that is replaced loses the cursor, and the next letters typed become commands.
 function rewrite(notebook, at, theirs) {
   const cell = notebook.cells[at];
@@ -19,6 +24,7 @@ function rewrite(notebook, at, theirs) {
   cell.setSource(text(theirs));
   cell.setAttachments?.(theirs.attachments);
   cell.setOutputs?.(theirs.outputs ?? []);
+  cell.clearUndoHistory();
 }
 
 // Returns whether a cell was changed in both. Such a cell stays as the open notebook has it.
@@ -26,6 +32,8 @@ export function merge(notebook, base, theirs) {
   const [before, after] = [byId(base), byId(theirs)];
   const placeOf = (id) => notebook.cells.findIndex((cell) => cell.id === id);
   const mine = (id) => writing(notebook.cells[placeOf(id)]?.toJSON());
+  const snapshot = () => notebook.cells.map((cell) => [cell.id, cell.source]);
+  const atFirst = snapshot();
 
   for (const [id, old] of before) {
     if (!after.has(id) && mine(id) === writing(old)) notebook.deleteCell(placeOf(id));
@@ -49,5 +57,7 @@ export function merge(notebook, base, theirs) {
   }
   const about = theirs.metadata.tensorkata;
   if (about && differ(base.metadata.tensorkata, about)) notebook.setMetadata("tensorkata", about);
+  // Undo is for the learner's own last step. Here it would take away the other version's work.
+  if (differ(atFirst, snapshot())) notebook.clearUndoHistory();
   return clashed;
 }

@@ -1,5 +1,7 @@
 // From a page of the site to the right place in a notebook, and back.
 
+import { isLesson } from "./edition.js";
+
 const PHONE_WIDTH = 760;
 const LAST_PICTURE_MS = 2000;
 
@@ -41,22 +43,21 @@ function isGivenCode({ model: { type, metadata } }) {
   return type === "code" && metadata.tensorkata && !metadata.nbgrader?.solution && !mayRaise;
 }
 
-export async function addLinkBack({ context, toolbar }, { said, root, language }, Widget) {
-  await context.ready;
-  const about = context.model.getMetadata("tensorkata");
-  const isLesson = context.path === `${about?.language}/${about?.lesson}.ipynb`;
-  const page = isLesson ? context.path.replace(/ipynb$/, "html") : `${language}/index.html`;
-  const link = Object.assign(document.createElement("a"), {
-    href: new URL(`../${page}`, root),
-    textContent: `← ${isLesson ? said.lesson_page : said.front_page}`,
-    style: "align-items: center; color: var(--jp-content-link-color); padding: 0 6px; white-space: nowrap",
-    onclick(event) {
-      if (!context.model.dirty || event.ctrlKey || event.metaKey || event.shiftKey) return;
-      event.preventDefault();
-      context.save().then(() => location.assign(link.href));
-    },
+export function linkBack(context, { said, root, language }) {
+  const link = document.createElement("a");
+  link.style = "align-items: center; color: var(--jp-content-link-color); padding: 0 6px; white-space: nowrap";
+  const lead = (page, text) => Object.assign(link, { href: new URL(`../${page}`, root), textContent: `← ${text}` });
+  lead(`${language}/index.html`, said.lesson_page);
+  context.ready.then(() => {
+    if (isLesson(context)) lead(context.path.replace(/ipynb$/, "html"), said.lesson_page);
+    else lead(`${language}/index.html`, said.front_page);
   });
-  toolbar.insertItem(0, "back", new Widget({ node: link }));
+  link.onclick = (event) => {
+    if (!context.model.dirty || event.ctrlKey || event.metaKey || event.shiftKey) return;
+    event.preventDefault();
+    context.save().then(() => location.assign(link.href));
+  };
+  return link;
 }
 
 // On a phone the file browser leaves the notebook no room. JupyterLab opens it at several points of its start,

@@ -1,11 +1,12 @@
 import { renewEdition } from "./edition.js";
 import { watchKernel } from "./kernel.js";
-import { addLinkBack, goToCell, makeRoomOnPhones } from "./navigation.js";
+import { goToCell, linkBack, makeRoomOnPhones } from "./navigation.js";
 import { StoredFile } from "./stored_file.js";
 
 export default async function (load, words) {
   const packages = ["@jupyterlab/apputils", "@jupyterlab/cells", "@jupyterlab/docmanager", "@lumino/widgets"];
-  const [{ Notification }, { CodeCell }, { IDocumentManager }, { Widget }] = await Promise.all(packages.map(load));
+  const [apputils, { CodeCell }, { IDocumentManager }, { Widget }] = await Promise.all(packages.map(load));
+  const { IToolbarWidgetRegistry, Notification } = apputils;
   const language = location.pathname.match(/\/lab-([^/]+)\/[^/]*$/)?.[1] ?? "en";
   const said = words[language];
 
@@ -15,7 +16,7 @@ export default async function (load, words) {
     return () => Notification.dismiss(id);
   }
 
-  function activate(app, documents) {
+  function activate(app, documents, toolbars) {
     const lab = { app, said, tell, language, root: new URL("../../", import.meta.url) };
     const files = new WeakMap();
     function storedFile(context) {
@@ -28,12 +29,12 @@ export default async function (load, words) {
     app.docRegistry.addWidgetExtension("Notebook", {
       createNew(panel, context) {
         const file = storedFile(context);
-        addLinkBack(panel, lab, Widget);
         goToCell(panel, CodeCell);
         watchKernel(panel, lab, () => renewEdition(panel, file, lab));
       },
     });
+    toolbars.addFactory("Notebook", "back", ({ context }) => new Widget({ node: linkBack(context, lab) }));
     makeRoomOnPhones(app.shell);
   }
-  return { id: "tensorkata-site:plugin", autoStart: true, requires: [IDocumentManager], activate };
+  return { id: "tensorkata-site:plugin", autoStart: true, requires: [IDocumentManager, IToolbarWidgetRegistry], activate };
 }

@@ -1,6 +1,6 @@
 // A document's file in the browser's storage, which other tabs write to as well. Saving never drops what they wrote.
 
-import { canMerge, merge } from "./merge.js";
+import { canMerge, isWithin, merge } from "./merge.js";
 
 const BACKUP_FOLDER = "backups";
 
@@ -19,6 +19,7 @@ export class StoredFile {
         await this.catchUp();
         await save();
         this.known = await this.read();
+        localStorage.setItem(this.key, this.known.last_modified);
       });
 
     const listening = new AbortController();
@@ -31,10 +32,15 @@ export class StoredFile {
     context.disposed.connect(() => listening.abort());
   }
 
+  // Names the file's lock, and the time of its last save by a tab that merges.
+  get key() {
+    return this.lab.root + this.context.path;
+  }
+
   // One tab at a time. Browsers offer locks only over HTTPS and on localhost.
   async alone(work) {
     await this.context.ready;
-    return navigator.locks ? navigator.locks.request(this.lab.root + this.context.path, work) : work();
+    return navigator.locks ? navigator.locks.request(this.key, work) : work();
   }
 
   read() {
@@ -43,10 +49,19 @@ export class StoredFile {
   }
 
   async catchUp() {
+    const { model } = this.context;
     const known = await this.known;
-    const stored = await this.read().catch(() => known); // deleted elsewhere, so there is nothing to lose
+    // A file that was renamed or deleted elsewhere is gone, or the site's own, older one shows again.
+    const stored = await this.read().catch(() => known);
     if (stored.last_modified === known.last_modified) return;
+    const wasMerged = localStorage.getItem(this.key) === stored.last_modified;
+    if (!wasMerged && new Date(stored.last_modified) < new Date(known.last_modified)) return;
+    const before = model.toJSON();
     if (this.clashesWith(known.content, stored.content)) await this.keep(stored, this.lab.said.clash, "warning");
+    // An upload, or a tab of an earlier release, has overwritten the file without a look at what was there.
+    if (!wasMerged && canMerge(before) && !isWithin(before, model.toJSON())) {
+      await this.keep({ ...stored, content: before }, this.lab.said.replaced, "warning");
+    }
     this.known = stored;
   }
 

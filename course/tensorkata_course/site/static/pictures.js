@@ -1,8 +1,6 @@
 // Put the explorers' own widget in place of each still picture, and answer it from the pages that the build recorded.
 
-import widget from "./widget.js";
-
-const NARROW = matchMedia("(max-width: 600px)");
+import widget, { PHONE } from "./widget.js";
 
 const settingOf = ({ controls }) =>
   Object.fromEntries(
@@ -40,7 +38,7 @@ class Replay extends EventTarget {
 }
 
 async function load(recording) {
-  const { body } = await fetch(`${recording}-${NARROW.matches ? "narrow" : "wide"}.gzip`);
+  const { body } = await fetch(`${recording}-${PHONE.matches ? "narrow" : "wide"}.gzip`);
   return new Response(body.pipeThrough(new DecompressionStream("gzip"))).json();
 }
 
@@ -49,7 +47,7 @@ async function bringToLife({ dataset: { recording }, firstElementChild: picture 
   picture.replaceChildren();
   picture.removeAttribute("tabindex");
   widget.render({ model, el: picture });
-  NARROW.addEventListener("change", async () => model.show(await load(recording)));
+  PHONE.addEventListener("change", async () => model.show(await load(recording)));
 }
 
 // A picture whose recording cannot be fetched stays still.
