@@ -30,6 +30,8 @@ def backward_chain(y):
 explore.backward(chain(0.5, [Square, Exp]), backward_chain)""",
     "tensor": "tk.arange(6).view(2, 3).t()",
     "explain": "explain(tk.zeros(2, 3), tk.zeros(2))",
+    "stopped": """from tensorkata_course.capstone import assemble, train
+train(assemble().replace(sum_to_shape=lambda grad, shape: grad))""",
     "hint": 'hint("contiguous_strides")',
     "check": 'check("contiguous_strides", lambda shape: (1,) * len(shape))',
 }
@@ -195,6 +197,12 @@ def test_tensors_explanations_and_failed_checks_come_with_pictures(notebook):
     expect(explained.locator(".tensorkata-card")).to_contain_text("b[:, None]")
     expect(explained.locator(".tkx-explorer .cell.bad")).to_have_count(3)
     expect(notebook.run("check").locator(".tensorkata-failed svg .cell.bad").first).to_be_visible()
+
+
+def test_the_capstones_stopped_card_says_its_title_once(notebook):
+    output = notebook.run("stopped")
+    expect(output.locator(".tensorkata-failed")).to_contain_text("If it came in through replace")
+    assert output.inner_text().count("Stopped: your sum_to_shape is not right") == 1
 
 
 TEXT_FAULTS = """svg => {

@@ -1,6 +1,7 @@
-"""The site's JupyterLite, in Chromium. Starting its Python is slow, so each test goes a long way."""
+"""The site's JupyterLite. Starting its Python is slow, so each test goes a long way."""
 
 import json
+import shutil
 from unittest import mock
 
 import pytest
@@ -105,8 +106,10 @@ def survive_runaways(notebook):
     deep_toy_graph = "import gc\nfrom tensorkata_course.toolbox.graphs import ladder\nlen([ladder(9000)]), gc.collect()"
     deep_graph = "y = tk.tensor(1.0, requires_grad=True)\nfor _ in range(1000): y = -y\ndel y"  # the stated limit
     assert execute(page, deep_toy_graph, "error") == execute(page, deep_graph, "error") == []
-    (error,) = execute(page, "%pip install torch", "error")
-    assert len(error["traceback"]) == 1 and "ничего установить нельзя" in error["traceback"][0]
+    for command in ("%pip install torch", "%pip install numpy==1.0", "!pip install torch", "conda install torch"):
+        (error,) = execute(page, command, "error")
+        assert len(error["traceback"]) == 1 and "ничего установить нельзя" in error["traceback"][0], command
+    assert execute(page, "%pip install numpy", "error") == []
 
     notebook.type("many-views", "import itertools; sum(itertools.count())")
     page.keyboard.press("Shift+Enter")
@@ -137,7 +140,9 @@ def hand_in(notebook, path):
     notebook.type("channels_first", LESSON.cell("channels_first").solved)
     with notebook.page.expect_download() as download:
         notebook.page.get_by_role("button", name="Скачать").click()
-    download.value.save_as(path)
+    saved = download.value.path()
+    # Firefox keeps the file's own name, which Playwright does not expect.
+    shutil.copy(saved if saved.exists() else saved.with_name(download.value.suggested_filename), path)
     graded = json.loads(tensorkata("check", "--json", path).out)
     passed = {exercise["id"] for exercise in graded["exercises"] if exercise["status"] == "passed"}
     assert passed == {"view_strides", "channels_first"}

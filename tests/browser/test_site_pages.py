@@ -1,4 +1,4 @@
-"""A reader of the static pages, in Chromium."""
+"""A reader of the static pages."""
 
 import re
 
@@ -32,13 +32,27 @@ def site(served, page):
     assert problems == []
 
 
+def paste(field, text):
+    """In Firefox, Playwright's `fill` types key by key, and a line break would submit the form."""
+    field.select_text()
+    field.evaluate("(field, text) => { field.focus(); document.execCommand('insertText', false, text); }", text)
+
+
+def choose_theme(page, scheme):
+    page.evaluate("scheme => { document.body.dataset.theme = scheme; }", scheme)
+
+
+def wait_for_live_pictures(page):
+    expect(page.locator(".tk-picture > svg")).to_have_count(0)
+
+
 def test_a_pasted_traceback_leads_to_its_lesson(site, page):
     page.goto(site + "ru/errors.html")
     page.locator("#tk-pasted").fill("ZeroDivisionError: division by zero")
     expect(page.locator("#tk-unknown")).to_be_visible()
     page.locator("#tk-pasted").fill(TRACEBACK)
     expect(page.locator(".tk-known-error:visible")).to_contain_text(["The size of tensor a"])
-    page.get_by_placeholder("Поиск").fill("File x, line 1 " * 9000 + TRACEBACK)
+    paste(page.get_by_placeholder("Поиск"), "File x, line 1 " * 9000 + TRACEBACK)
     page.keyboard.press("Enter")
     page.locator("#tk-results").get_by_role("link", name="Бродкастинг").click()
     expect(page).to_have_url(site + "ru/05_broadcasting.html")
@@ -82,7 +96,7 @@ def test_an_entry_shows_the_wording_that_was_pasted_and_folds_the_others_away(si
 def test_the_sidebar_carries_a_long_error_whole_even_to_another_language(site, page):
     page.goto(site + "en/index.html")
     for _from_the_front_page_then_from_the_results in range(2):
-        page.locator(".sidebar-search").fill(LONG_STRUCTURE_ERROR)
+        paste(page.locator(".sidebar-search"), LONG_STRUCTURE_ERROR)
         page.keyboard.press("Enter")
         expect(page.locator("#tk-results section")).to_have_id("carry-structure")
     page.get_by_role("link", name="Русский").click()
@@ -91,10 +105,13 @@ def test_the_sidebar_carries_a_long_error_whole_even_to_another_language(site, p
 
 def test_the_language_switch_keeps_the_page_and_the_place(site, page):
     page.goto(site + "ja/05_broadcasting.html")
+    wait_for_live_pictures(page)
     anchor = page.locator("section.tk-task").nth(3).get_attribute("id")
     page.locator(f"#{anchor}").evaluate("section => section.scrollIntoView({behavior: 'instant'})")
-    page.get_by_role("link", name="Русский").click()
+    link = page.get_by_role("link", name="Русский").bounding_box()
+    page.mouse.click(link["x"] + 5, link["y"] + 5)  # in Firefox, a locator's click scrolls the page first
     expect(page).to_have_url(f"{site}ru/05_broadcasting.html#{anchor}")
+    wait_for_live_pictures(page)
     expect(page.locator(f"#{anchor} h3")).to_be_in_viewport()
 
 
@@ -107,8 +124,9 @@ def test_the_entrance_follows_the_browsers_language(site, browser):
 
 def test_pictures_follow_the_theme(site, page):
     page.goto(site + "en/05_broadcasting.html")
+    wait_for_live_pictures(page)
     for scheme, ink_is_light in [("light", False), ("dark", True)]:
-        page.emulate_media(color_scheme=scheme)
+        choose_theme(page, scheme)
         ink = page.locator(".tk-picture text").first.evaluate("text => getComputedStyle(text).fill")
         paper = page.evaluate("getComputedStyle(document.body).backgroundColor")
         assert [int(re.findall(r"\d+", colour)[0]) > 128 for colour in (ink, paper)] == [ink_is_light, not ink_is_light]
@@ -125,9 +143,8 @@ def test_on_a_phone_every_picture_fits_and_stays_legible(site, page):
     page.set_viewport_size({"width": 360, "height": 740})
     for name in ["ru/02_strides", "ja/05_broadcasting", "ru/10_backward_graphs"]:
         page.goto(f"{site}{name}.html")
-        pictures = page.locator(".tk-picture")
-        expect(pictures.locator(".tkx-explorer")).to_have_count(pictures.count())
-        measures = pictures.evaluate_all(
+        wait_for_live_pictures(page)
+        measures = page.locator(".tk-picture").evaluate_all(
             """pictures => pictures.map(picture => {
                 picture.closest("details")?.setAttribute("open", "");
                 const svg = picture.querySelector("svg");
@@ -185,7 +202,8 @@ def test_no_label_for_a_screen_reader_is_left_in_english(site, page, language):
 @pytest.mark.parametrize(("scheme", "width"), [("light", 1280), ("dark", 360)])
 def test_axe_finds_no_barrier_on_a_page(site, page, barriers, scheme, width):
     page.set_viewport_size({"width": width, "height": 800})
-    page.add_init_script(f"localStorage.setItem('theme', '{scheme}')")
+    page.goto(site + "en/index.html")
+    page.evaluate("scheme => localStorage.setItem('theme', scheme)", scheme)
     found = []
     for name in ["ja/index.html", "en/05_broadcasting.html", "ru/errors.html#q=must match", "ru/search.html?q=страйд"]:
         page.goto(site + name, wait_until="networkidle")

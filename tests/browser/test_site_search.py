@@ -1,4 +1,4 @@
-"""A reader who searches a site of all the lessons, in Chromium."""
+"""A reader who searches a site of all the lessons."""
 
 import tomllib
 from pathlib import Path

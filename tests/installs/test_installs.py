@@ -68,6 +68,7 @@ def study_and_teach(place, locale="C.UTF-8", user=None):
 
     with running(["lab", "--lang", "ja"], home, python=python, **options):
         assert len(list(home.glob("tensorkata-workspace/*.ipynb"))) == 12
+    assert (place / "env/share/jupyter/labextensions/tensorkata/words.json").is_file()  # for a JupyterLab not ours
     run(python, "-m", "pytest", "--nbval", "--nbval-current-env", "solved.ipynb", **options)
     verdict = json.loads(tensorkata("check", "--json", "solved.ipynb"))
     assert verdict["score"] == verdict["max_score"] > 0

@@ -114,7 +114,9 @@ class Notebook:
         editor = self.cell(cell_id).locator(".cm-content")
         editor.click()
         self.page.keyboard.press("ControlOrMeta+a")
-        self.page.keyboard.insert_text(source)
+        # As a paste. Playwright's own way types key by key in Firefox, and the editor then indents each line again.
+        paste = "text => window.jupyterapp.shell.currentWidget.content.activeCell.editor.replaceSelection(text)"
+        self.page.evaluate(paste, source)
         expect(editor).to_contain_text(source.strip().splitlines()[-1].strip())
 
     def sources(self):

@@ -1,20 +1,18 @@
-"""An IPython extension for the browser. It answers the page's questions, and says why nothing can be installed."""
+"""An IPython extension for the browser. It answers the questions of `labextension/kernel.js`."""
 
 import json
-from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
 from tensorkata_course.errors import UserError
-from tensorkata_course.language import _, using_language
+from tensorkata_course.language import using_language
 from tensorkata_course.site.wheels import PACKAGES
 
 
 def load_ipython_extension(shell: Any) -> None:
     shell.kernel.comm_manager.register_target("tensorkata", _answer)
-    shell.set_custom_exc((import_module("piplite.piplite").PiplitePyPIDisabled,), _explain_pip)
 
 
 def _answer(comm: Any, message: dict[str, Any]) -> None:
@@ -40,11 +38,3 @@ def renewed(notebook: str, language: str) -> dict[str, str]:
         except UserError as error:
             return {"refusal": getattr(error, "cause", str(error))}
         return {"renewed": path.read_text(encoding="utf-8")}
-
-
-def _explain_pip(shell: Any, *_error: object, **_options: object) -> None:
-    message = _(
-        "Nothing can be installed in the browser. NumPy and the standard library are here, and the lessons need no "
-        "more. For other packages, download this notebook and run it on your own computer."
-    )
-    shell.showtraceback((UserError, UserError(message), None))

@@ -16,7 +16,7 @@ from typing import Any
 # psygnal has compiled copies of its modules beside their sources.
 LEFT_OUT = {".pyc", ".so", ".pyd", ".po"}
 WHEEL = "Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n"
-KERNEL_EXTENSIONS = ["tensorkata_course.site.runaway", "tensorkata_course.site.in_kernel"]
+KERNEL_EXTENSIONS = [f"tensorkata_course.site.{name}" for name in ("in_kernel", "no_installs", "runaway")]
 IPYTHON_CONFIG = {"InteractiveShellApp": {"extensions": KERNEL_EXTENSIONS}}
 
 

@@ -50,5 +50,11 @@ async function bringToLife({ dataset: { recording }, firstElementChild: picture 
   PHONE.addEventListener("change", async () => model.show(await load(recording)));
 }
 
+// A live picture is taller than a still one, and pushes down the section that a link has led to.
+const isFromLink = performance.getEntriesByType("navigation")[0]?.type === "navigate";
+let target = isFromLink ? document.getElementById(location.hash.slice(1)) : null;
+for (const name of ["pointerdown", "keydown", "wheel"]) addEventListener(name, () => (target = null), { once: true });
+
 // A picture whose recording cannot be fetched stays still.
-await Promise.allSettled([...document.querySelectorAll("[data-recording]")].map(bringToLife));
+const pictures = await Promise.allSettled([...document.querySelectorAll("[data-recording]")].map(bringToLife));
+if (pictures.length) target?.scrollIntoView({ behavior: "instant" });
