@@ -1,5 +1,6 @@
 """Toy graphs that branch: variables that add and multiply, and bare nodes that keep only the wiring."""
 
+import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -113,7 +114,8 @@ class Node:
     def __post_init__(self) -> None:
         # Freeing a node frees its inputs by recursion, and a browser's stack is too small for a deep graph.
         # A node that refers to itself is left to the garbage collector, which frees them in a loop.
-        object.__setattr__(self, "_itself", self)
+        if sys.platform == "emscripten":
+            object.__setattr__(self, "_itself", self)
 
     def __repr__(self) -> str:
         return self.name

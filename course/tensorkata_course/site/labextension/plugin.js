@@ -36,5 +36,6 @@ export default async function (load, words) {
     toolbars.addFactory("Notebook", "back", ({ context }) => new Widget({ node: linkBack(context, lab) }));
     makeRoomOnPhones(app.shell);
   }
-  return { id: "tensorkata-site:plugin", autoStart: true, requires: [IDocumentManager, IToolbarWidgetRegistry], activate };
+  const requires = [IDocumentManager, IToolbarWidgetRegistry];
+  return { id: "tensorkata-site:plugin", autoStart: true, requires, activate };
 }

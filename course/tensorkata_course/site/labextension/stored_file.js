@@ -84,7 +84,8 @@ export class StoredFile {
     const at = active ? notebook.widgets.findIndex((cell) => cell.model.id === id) : -1;
     if (at >= 0) notebook.activeCellIndex = at;
     const cell = notebook?.widgets?.[at];
-    if (cell && cell !== active && cursor) cell.ready.then(() => cell.editor.setCursorPosition(cursor, { scroll: false }));
+    const wasRebuilt = cell && cell !== active && cursor;
+    if (wasRebuilt) cell.ready.then(() => cell.editor.setCursorPosition(cursor, { scroll: false }));
     return clashed;
   }
 
