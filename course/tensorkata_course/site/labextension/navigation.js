@@ -33,7 +33,9 @@ function holdInView(notebook, at) {
   const observer = new ResizeObserver(() => node.scrollIntoView());
   observer.observe(notebook.viewportNode);
   const release = () => observer.disconnect();
-  for (const name of ["pointerdown", "keydown", "wheel"]) addEventListener(name, release, { capture: true, once: true });
+  for (const name of ["pointerdown", "keydown", "wheel"]) {
+    addEventListener(name, release, { capture: true, once: true });
+  }
   return release;
 }
 
