@@ -3,6 +3,7 @@
 import gzip
 import json
 from dataclasses import dataclass, field
+from functools import cached_property
 from html import escape, unescape
 
 from tensorkata_course.language import _
@@ -29,30 +30,30 @@ class CellOutputs:
     def html(self, cell: LessonCell, *, after_prediction: bool, notebook: str) -> str:
         """`notebook` is the cell's address in JupyterLite, if the site has that."""
         outputs, recordings = self.outputs[cell.id], self.recordings.get(cell.id, [])
-        still = "".join(map(output_html, outputs))
-        if not still:
+        pieces, is_yours = list(map(output_html, outputs)), cell.kind == "yours"
+        if not any(pieces):
             return "<!-- no output -->"
         # An explorer may list the code that it steps through: an answer, or the library's version of one.
         steps = [page["picture"] for recording in recordings for page in recording["pages"]["wide"]]
-        if (cell.kind == "yours" and recordings) or self._tells_an_answer("".join([still, *steps])):
+        text = unescape("".join([*pieces, *steps]))
+        if (is_yours and recordings) or any(line in text for line in self._lines_of_answers):
             return _note(_("This output would give an answer away, so run the cell in the notebook."), notebook)
-        pieces = list(map(output_html, outputs))
         pictures = [at for at, output in enumerate(outputs) if is_picture(output)]
         for at, recording in zip(pictures, recordings, strict=True):
             pieces[at] = self._live(f"{cell.id}-{at}", pieces[at], recording)
         html = "".join(pieces)
         if any(recording["needs_python"] for recording in recordings):
             html += _note(_("In the notebook, this picture has more controls. They need Python."), notebook)
-        if cell.kind != "yours" and not after_prediction:
+        if not is_yours and not after_prediction:
             return f'<div class="tk-output">{html}</div>'
-        is_yours = cell.kind == "yours"
         label = _("What it shows once your answers are right") if is_yours else _("Predict first, then look")
         return f'<details class="tk-output"><summary>{escape(label)}</summary>{html}</details>'
 
-    def _tells_an_answer(self, html: str) -> bool:
-        text, solved = unescape(html), (self.lesson.cell(name).solved for name in self.lesson.exercise_ids)
-        lines = (line.strip() for answer in solved for line in answer.splitlines())
-        return any(len(line) >= TELLING_LENGTH and line in text and line not in self.handed_out for line in lines)
+    @cached_property
+    def _lines_of_answers(self) -> set[str]:
+        answers = (self.lesson.cell(name).solved for name in self.lesson.exercise_ids)
+        lines = {line.strip() for answer in answers for line in answer.splitlines()}
+        return {line for line in lines if len(line) >= TELLING_LENGTH and line not in self.handed_out}
 
     def _live(self, name: str, still: str, recording: Json) -> str:
         stem = f"pictures/{self.lesson.name}-{name}"

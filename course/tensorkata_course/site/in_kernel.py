@@ -1,6 +1,5 @@
 """An IPython extension for the browser. It answers the questions of `labextension/kernel.js`."""
 
-import json
 from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -17,7 +16,7 @@ def load_ipython_extension(shell: Any) -> None:
 
 def _answer(comm: Any, message: dict[str, Any]) -> None:
     question = message["content"]["data"]
-    comm.send(renewed(question["notebook"], question["language"]) if question else {"is_whole": _is_whole()})
+    comm.send(_renewed(question["notebook"], question["language"]) if question else {"is_whole": _is_whole()})
     comm.close()
 
 
@@ -26,13 +25,13 @@ def _is_whole() -> bool:
     return all(find_spec(module) for package in PACKAGES for module in package.imports)
 
 
-def renewed(notebook: str, language: str) -> dict[str, str]:
+def _renewed(notebook: str, language: str) -> dict[str, str]:
     """A saved notebook as today's edition, by the same steps as in a workspace."""
     from tensorkata_course.workspace.refresh import refresh_notebook
 
     with TemporaryDirectory() as folder, using_language(language):
         path = Path(folder, "lesson.ipynb")
-        path.write_text(json.dumps(json.loads(notebook)), encoding="ascii")
+        path.write_text(notebook, encoding="utf-8")
         try:
             refresh_notebook(path, language)
         except UserError as error:
