@@ -139,6 +139,26 @@ def test_a_tab_catches_up_when_the_learner_returns_to_it(site, page, without_pyt
     assert backups(page) == [caught_up]
 
 
+def test_a_text_file_that_two_tabs_changed_keeps_both_versions(site, page, without_python):
+    tabs = [open_lesson(tab, site, needs_kernel=False) for tab in (page, page.context.new_page())]
+    create = "file => window.jupyterapp.serviceManager.contents.save('notes.txt', file)"
+    page.evaluate(create, {"type": "file", "format": "text", "content": "at first"})
+    for tab in tabs:
+        tab.page.evaluate(DEAF_TO_FOCUS)
+        tab.command("docmanager:open", path="notes.txt")
+        tab.page.wait_for_function("window.jupyterapp.shell.currentWidget.context?.model.toString() === 'at first'")
+    write = """text => {
+        const { context } = window.jupyterapp.shell.currentWidget;
+        context.model.fromString(text);
+        return context.save();
+    }"""
+    tabs[1].page.evaluate(write, "the loser")
+    page.evaluate(write, "the winner")
+    (copy,) = page.evaluate(STORED, "backups")
+    read = "path => window.jupyterapp.serviceManager.contents.get(path, { content: true, format: 'text' })"
+    assert [page.evaluate(read, path)["content"] for path in ("notes.txt", copy["path"])] == ["the winner", "the loser"]
+
+
 def test_a_tab_keeps_its_answers_when_another_renames_the_notebook(site, page, without_python):
     def rename(other):
         other.page.evaluate("window.jupyterapp.shell.currentWidget.context.rename('mine.ipynb')")

@@ -8,18 +8,16 @@ export class StoredFile {
   constructor(context, lab) {
     Object.assign(this, { context, lab, contents: lab.app.serviceManager.contents });
     // The file as this tab last read or wrote it.
-    this.known = context.ready.then(() => {
-      const { model, contentsModel } = context;
-      return { ...contentsModel, content: contentsModel.type === "notebook" ? model.toJSON() : model.toString() };
-    });
+    this.known = context.ready.then(() => ({ ...context.contentsModel, content: this.shown() }));
 
     const save = context.save.bind(context);
     context.save = () =>
       this.alone(async () => {
         await this.catchUp();
         await save();
+        // At once: the tab now counts as saved, and may be closed.
+        localStorage.setItem(this.key, context.contentsModel.last_modified);
         this.known = await this.read();
-        localStorage.setItem(this.key, this.known.last_modified);
       });
 
     const listening = new AbortController();
@@ -43,23 +41,33 @@ export class StoredFile {
     return navigator.locks ? navigator.locks.request(this.key, work) : work();
   }
 
+  shown() {
+    const { model, contentsModel } = this.context;
+    return contentsModel.type === "notebook" ? model.toJSON() : model.toString();
+  }
+
   read() {
-    const { type, format } = this.context.contentsModel;
-    return this.contents.get(this.context.path, { content: true, type, format });
+    const { type } = this.context.contentsModel;
+    return this.contents.get(this.context.path, { content: true, type, format: type === "notebook" ? "json" : "text" });
+  }
+
+  // A file's name and times, or null if there is none.
+  find(path) {
+    return this.contents.get(path, { content: false }).catch(() => null);
   }
 
   async catchUp() {
-    const { model } = this.context;
     const known = await this.known;
     // A file that was renamed or deleted elsewhere is gone, or the site's own, older one shows again.
-    const stored = await this.read().catch(() => known);
-    if (stored.last_modified === known.last_modified) return;
+    const found = await this.find(this.context.path);
+    if (!found || found.last_modified === known.last_modified) return;
+    const stored = await this.read(); // if this fails, so must the save
     const wasMerged = localStorage.getItem(this.key) === stored.last_modified;
     if (!wasMerged && new Date(stored.last_modified) < new Date(known.last_modified)) return;
-    const before = model.toJSON();
+    const before = this.shown();
     if (this.clashesWith(known.content, stored.content)) await this.keep(stored, this.lab.said.clash, "warning");
     // An upload, or a tab of an earlier release, has overwritten the file without a look at what was there.
-    if (!wasMerged && canMerge(before) && !isWithin(before, model.toJSON())) {
+    if (!wasMerged && canMerge(before) && !isWithin(before, this.shown())) {
       await this.keep({ ...stored, content: before }, this.lab.said.replaced, "warning");
     }
     this.known = stored;
@@ -93,14 +101,13 @@ export class StoredFile {
   async keep({ type, format, content }, message, tone) {
     const [, folder, stem, suffix] = this.context.path.match(/^(.*\/|)(.+?)(\.[^.]*|)$/);
     const time = new Date().toLocaleString("sv", { hour12: false }).replace(" ", "_").replaceAll(":", "");
-    const exists = (path) => this.contents.get(path, { content: false }).catch(() => false);
     const backups = folder + BACKUP_FOLDER;
-    if (!(await exists(backups))) {
+    if (!(await this.find(backups))) {
       const made = await this.contents.newUntitled({ path: folder.slice(0, -1), type: "directory" });
       await this.contents.rename(made.path, backups);
     }
     let path = `${backups}/${stem}.${time}${suffix}`;
-    for (let number = 1; await exists(path); number++) path = `${backups}/${stem}.${time}-${number}${suffix}`;
+    for (let number = 1; await this.find(path); number++) path = `${backups}/${stem}.${time}-${number}${suffix}`;
     await this.contents.save(path, { type, format, content });
     const { app, said, tell } = this.lab;
     tell(tone, message, said.open_copy, () => app.commands.execute("docmanager:open", { path }));
