@@ -101,7 +101,6 @@ class Explorer(ABC):
                 "complaint": Caption(self.complaint, "bad").html() if self.complaint else "",
                 "picture": scene.drawing.svg("; ".join([scene.title, *scene.facts]), live=True),
                 "notes": "".join(note.html() for note in self._notes(scene)),
-                "cut_off": _("This picture has lost its kernel. Run the cell again to use it."),
                 "invitation": _("Point at a cell, or focus the picture and use the arrow keys."),
             }
 

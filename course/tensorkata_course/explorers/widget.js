@@ -123,10 +123,9 @@ function render({ model, el }) {
   const page = () => model.get("page");
   const root = add(el, "div", { className: "tkx-explorer", role: "group", lang: page().language });
   shareKeysWithNotebook(root);
-  const [title, cutOff, bar, complaint, picture, readout, notes] = "title cut-off bar complaint picture readout notes"
+  const [title, bar, complaint, picture, readout, notes] = "title bar complaint picture readout notes"
     .split(" ")
     .map((part) => add(root, "div", { className: `tkx-${part}` }));
-  cutOff.textContent = page().cut_off;
   complaint.role = "alert";
   readout.ariaLive = notes.ariaLive = "polite";
   picture.role = "application";
