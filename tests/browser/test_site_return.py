@@ -140,18 +140,23 @@ def test_a_tab_catches_up_when_the_learner_returns_to_it(site, page, without_pyt
 
 
 def test_a_text_file_that_two_tabs_changed_keeps_both_versions(site, page, without_python):
-    tabs = [open_lesson(tab, site, needs_kernel=False) for tab in (page, page.context.new_page())]
+    # One after the other: a tab that loads in the background has no current widget to wait for.
+    tabs = [open_lesson(page, site, needs_kernel=False)]
+    tabs.append(open_lesson(page.context.new_page(), site, needs_kernel=False))
     create = "file => window.jupyterapp.serviceManager.contents.save('notes.txt', file)"
     page.evaluate(create, {"type": "file", "format": "text", "content": "at first"})
+    # Held by its context: JupyterLab may still be starting, and bring the notebook back to the front.
+    open_notes = """async () => {
+        await window.jupyterapp.restored;
+        const { context } = await window.jupyterapp.commands.execute("docmanager:open", { path: "notes.txt" });
+        await context.ready;
+        window.notes = context;
+        return context.model.toString();
+    }"""
     for tab in tabs:
         tab.page.evaluate(DEAF_TO_FOCUS)
-        tab.command("docmanager:open", path="notes.txt")
-        tab.page.wait_for_function("window.jupyterapp.shell.currentWidget.context?.model.toString() === 'at first'")
-    write = """text => {
-        const { context } = window.jupyterapp.shell.currentWidget;
-        context.model.fromString(text);
-        return context.save();
-    }"""
+        assert tab.page.evaluate(open_notes) == "at first"
+    write = "text => { window.notes.model.fromString(text); return window.notes.save(); }"
     tabs[1].page.evaluate(write, "the loser")
     page.evaluate(write, "the winner")
     (copy,) = page.evaluate(STORED, "backups")
