@@ -4,7 +4,7 @@ import sys
 from collections.abc import Callable, Sequence
 from typing import Any
 
-__all__ = ["backward", "broadcast", "layout", "scan", "scan_depth", "view"]
+__all__ = ["backward", "broadcast", "heads", "index", "layout", "saved", "scan", "scan_depth", "softmax", "view"]
 
 
 def layout(tensor: Any) -> Any:
@@ -50,6 +50,34 @@ def backward(y: Any, walk: Callable[[Any], Any] | None = None) -> Any:
     names = dict(caller.f_locals)
     names |= {name: value for name, value in caller.f_globals.items() if name not in names}
     return BackwardExplorer(y, walk, names)
+
+
+def index(tensor: Any, key: Any, backward: bool = False) -> Any:
+    """Where each element of `tensor[key]` comes from. With `backward`, where its gradient is added."""
+    from tensorkata_course.explorers.index import IndexExplorer
+
+    return IndexExplorer(tensor, key, backward)
+
+
+def softmax(scores: Any, dim: int = -1) -> Any:
+    """Softmax along an axis, step by step, with and without the largest score taken off first."""
+    from tensorkata_course.explorers.softmax import SoftmaxExplorer
+
+    return SoftmaxExplorer(scores, dim)
+
+
+def saved(function: Callable[[], Any]) -> Any:
+    """A function's lines, one by one: what each saves for backward, and which write spoils it."""
+    from tensorkata_course.explorers.saved import SavedExplorer
+
+    return SavedExplorer(function)
+
+
+def heads(tensor: Any, count: int) -> Any:
+    """A tensor's features split into `count` attention heads: rightly, and by `view` alone."""
+    from tensorkata_course.explorers.heads import HeadsExplorer
+
+    return HeadsExplorer(tensor, count)
 
 
 def explain(subject: Any, other: Any = None, *, view: Sequence[int] | int | None = None) -> None:
