@@ -72,11 +72,22 @@ class FolderLesson(Lesson):
         path = self.folder / "probes.py"
         return read_source(path) if path.exists() else ""
 
+    def checking_files(self) -> list[Path]:
+        """All that a grade may depend on: the code, and the data files beside it. Not the words."""
+        words = {*self.folder.glob("*.md"), self.folder / "translated_from.json"}
+        return [
+            path
+            for path in sorted(set(self.folder.rglob("*")) - words)
+            if path.is_file()
+            and not any(part.startswith((".", "__pycache__")) for part in path.relative_to(self.folder).parts)
+        ]
+
     @cached_property
     def exercises(self) -> dict[str, Exercise | Prediction]:
         path = self.folder / "exercises.py"
         # Not a submodule of ours: the known mistakes in it must be watched as a learner's code is.
         module = sys.modules[f"lesson_{self.name}"] = ModuleType(f"lesson_{self.name}")
+        module.__file__ = str(path)
         source = read_source(path)
         try:
             exec(compile(source, str(path), "exec"), vars(module))

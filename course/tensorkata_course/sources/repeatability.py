@@ -44,7 +44,7 @@ def require_repeatable(lesson: Lesson, seed: str | None) -> None:
     """Refuses only what can change a grade: not the order of the cases, nor which of several right results is kept."""
     if not isinstance(lesson, FolderLesson) or lesson.is_built_in:
         return
-    version = (lesson.folder, (lesson.folder / "exercises.py").read_bytes(), lesson.support, seed)
+    version = (lesson.folder, *(path.read_bytes() for path in lesson.checking_files()), seed)
     if version in _accepted:
         return
     runs = _runs(lesson, seed, GRADING_RUNS, exactly=False)

@@ -80,8 +80,8 @@ def stamp_result(folder: ClassFolder, student: str, lesson: str, timestamp: date
 
 
 def lesson_key(folder: ClassFolder, lesson: FolderLesson) -> str:
-    """The version of tensorkata, a space, and a digest of the lesson's code."""
-    return f"{version('tensorkata')} {digest(folder, lesson.folder, sorted(lesson.folder.glob('*.py')))}"
+    """The version of tensorkata, a space, and a digest of the lesson's code and data."""
+    return f"{version('tensorkata')} {digest(folder, lesson.folder, lesson.checking_files())}"
 
 
 def digest(folder: ClassFolder, place: Path, files: list[Path]) -> str:
