@@ -5,13 +5,14 @@ names imported here, those that `intake`, `repair` and `sandbox` import likewise
 """
 
 from tensorkata_grader.compare import same
-from tensorkata_grader.exercise import Broken, Case, Exercise, Mistake, Prediction, call
+from tensorkata_grader.exercise import Broken, Case, Exercise, Mistake, Prediction, call, script
 from tensorkata_grader.outcome import Outcome
 from tensorkata_grader.plain import Code, Facts
 
-__all__ = ["Broken", "Case", "Code", "Exercise", "Facts", "Mistake", "Outcome", "Prediction", "call", "same"]
+__all__ = ["Broken", "Case", "Code", "Exercise", "Facts", "Mistake", "Outcome", "Prediction", "call", "same", "script"]
 
 # For the course.
+from tensorkata_grader.classes import functions_of as functions_of
 from tensorkata_grader.findings.evidence import Finding as Finding
 from tensorkata_grader.fresh import Fresh as Fresh
 from tensorkata_grader.fresh import fresh_cases as fresh_cases
@@ -26,7 +27,9 @@ from tensorkata_grader.plain import snapshot as snapshot
 from tensorkata_grader.source import show as show
 from tensorkata_grader.source import show_call as show_call
 from tensorkata_grader.trial import quiet as quiet
+from tensorkata_grader.trial import run_script as run_script
 from tensorkata_grader.verdict import Verdict as Verdict
 from tensorkata_grader.verdict import judge_answer as judge_answer
+from tensorkata_grader.verdict import judge_trusted as judge_trusted
 from tensorkata_grader.watch import Stopped as Stopped
 from tensorkata_grader.watch import run_watched as run_watched

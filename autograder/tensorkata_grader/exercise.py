@@ -3,14 +3,19 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from functools import cached_property
+from inspect import cleandoc
 from random import Random
 from typing import Any
 
 
 @dataclass(frozen=True)
 class Case:
+    """The arguments of a call; or else `statements` to run, and the expressions that are `observed` after them."""
+
     args: tuple[Any, ...]
     kwargs: dict[str, Any] = field(default_factory=dict)
+    statements: str = ""
+    observed: tuple[str, ...] = ()
 
     @cached_property
     def is_constant(self) -> bool:
@@ -25,6 +30,13 @@ def _is_constant(value: Any) -> bool:
 def call(*args: Any, **kwargs: Any) -> Case:
     """One case: the arguments of one call, as plain data or `Code`."""
     return Case(args, kwargs)
+
+
+def script(statements: str, *observed: str) -> Case:
+    """One case for a class: Python statements that use it, then the expressions whose values are compared."""
+    if not observed:
+        raise TypeError("script(statements, *observed) needs at least one expression to observe")
+    return Case((), {}, cleandoc(statements), observed)
 
 
 class Broken(Exception):
@@ -45,10 +57,10 @@ class Mistake:
 
 @dataclass(frozen=True)
 class Exercise:
-    """A function to write or to mend. Its name is `id`.
+    """A function or a class to write or to mend. Its name is `id`.
 
     cases      yields `call(...)`s: every small case, smallest first, then larger ones drawn from the given generator.
-               A class's hidden cases come from running it again with a secret seed.
+               Hidden cases come from running it again with a secret seed. For a class, it yields `script(...)`s.
     reference  a right answer, called as the learner's is. Where it raises ValueError or RuntimeError, they must too.
     mistakes   wrong solutions. A function's name is the mistake's id.
     forbidden  "package", "package.function", "package.*.attribute", "loops" or "recursion".
@@ -58,6 +70,8 @@ class Exercise:
     picture    names `(expected, actual, *args, **kwargs) -> picture` in `probes.py`, to draw the case that fails.
     max_steps  lines of the learner's code that one call may run, where the contract names a cost.
     mutates    whether the contract allows an answer to change its arguments.
+    part_of    names a working class in `probes.py`, of which the answer is one step: the methods that `reference` has.
+               It is tried with that class's other methods, so that a wrong step costs that step alone.
     """
 
     id: str
@@ -72,6 +86,7 @@ class Exercise:
     mutates: bool = False
     points: int = 2
     picture: str | None = None
+    part_of: str | None = None
 
     @property
     def known_mistakes(self) -> dict[str, Mistake]:

@@ -52,8 +52,9 @@ class _Skewed(Random):
 def size_of(case: Case) -> float:
     """How much there is to take in: the items, and how large the numbers are. The first argument's count most."""
     size = 0.0
-    for at, argument in enumerate((*case.args, *case.kwargs.values())):
-        words = WORD.findall(show(argument, exact=True))
+    arguments = [show(argument, exact=True) for argument in (*case.args, *case.kwargs.values())]
+    for at, text in enumerate([case.statements, *case.observed] if case.observed else arguments):
+        words = WORD.findall(text)
         numbers = (int(word[:12]) for word in words if word.isdecimal())
         size += len(words) + sum(number.bit_length() + min(number, 8) for number in numbers) / (24 if at else 6)
     return size

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from random import Random
 
+from tensorkata_grader.classes import public_methods
 from tensorkata_grader.exercise import Case, Exercise, Prediction
 from tensorkata_grader.outcome import Outcome
 from tensorkata_grader.plain import snapshot
@@ -68,6 +69,8 @@ def make_key(exercise: Exercise | Prediction, *, support: str = "", stub: str = 
         forbidden=tuple(exercise.forbidden),
         max_steps=exercise.max_steps,
         mutates=exercise.mutates,
+        part_of=exercise.part_of,
+        methods=_methods_of_step(exercise, cases),
     )
     expected = run_reference(trial, exercise.reference)
     for case, outcome in zip(cases, expected, strict=False):
@@ -75,6 +78,14 @@ def make_key(exercise: Exercise | Prediction, *, support: str = "", stub: str = 
             raise ValueError(f"the reference fails {show_call(exercise.id, case)}: {outcome.error}: {outcome.message}")
     telltales = {name: mistake.telltale for name, mistake in exercise.known_mistakes.items() if mistake.telltale}
     return Key(trial, exercise.points, public, expected, _MistakeOutcomes(trial, exercise), telltales, exercise.judge)
+
+
+def _methods_of_step(exercise: Exercise, cases: list[Case]) -> tuple[str, ...]:
+    if exercise.part_of is None:
+        return ()
+    if not isinstance(exercise.reference, type) or not all(case.observed for case in cases):
+        raise ValueError(f"{exercise.id} is part of a class, so its reference is a class and its cases are scripts")
+    return public_methods(exercise.reference)
 
 
 def _hidden_cases(exercise: Exercise, public: list[Case], seed: str) -> list[Case]:

@@ -58,6 +58,8 @@ def _copy(value: Any, depth: int, room: list[int]) -> Any:
         raise _TooLarge
     if value is None or value is ... or kind is bool:
         return value
+    if kind is Opaque:  # a script takes a snapshot of each value as it is observed
+        return Opaque(str(value.kind))
     if issubclass(kind, int):
         return int.__int__(value) if int.bit_length(value) <= MAX_INT_BITS else Opaque("int ...")
     if issubclass(kind, tuple):

@@ -10,6 +10,8 @@ from tensorkata_grader.plain import Code, Opaque
 
 def show_call(name: str, case: Case) -> str:
     """The call as the learner can paste it into a cell."""
+    if case.observed:
+        return "\n".join(filter(None, (case.statements, ", ".join(case.observed))))
     arguments = [show(item, exact=True) for item in case.args]
     arguments += [f"{keyword}={show(item, exact=True)}" for keyword, item in case.kwargs.items()]
     return f"{name}({', '.join(arguments)})"

@@ -1,34 +1,53 @@
 """Recognise code that is still as it was handed out, whatever its comments, docstring and spacing."""
 
 import dis
-import inspect
 from functools import cache
 from types import CodeType, FunctionType
 from typing import Any
 
+from tensorkata_grader.classes import functions_of, methods_of
+
 BLANK_BODIES = ("raise NotImplementedError", "raise NotImplementedError()", "raise NotImplementedError('')")
 
 
-def is_blank_function(answer: Any) -> bool:
-    if type(answer) is not FunctionType:
-        return False
-    code = answer.__code__
-    return code.co_names == ("NotImplementedError",) and _outline(code, False) in _blank_outlines()
+def is_blank(answer: Any) -> bool:
+    """Whether a function, or each method of a class, only raises NotImplementedError."""
+    codes = _own_code(answer)
+    return bool(codes) and all(
+        code.co_names == ("NotImplementedError",) and _outline(code, False) in _blank_outlines() for code in codes
+    )
 
 
 def is_untouched(answer: Any, name: str, stub: str) -> bool:
-    if type(answer) is not FunctionType:
-        return False
-    if is_blank_function(answer):
+    if is_blank(answer):
         return True
-    code = answer.__code__
     handed_out = _function_code(stub, name)
-    return handed_out is not None and code.co_names == handed_out.co_names and _outline(code) == _outline(handed_out)
+    if handed_out is None or not isinstance(answer, FunctionType | type):
+        return False
+    codes = _inner_code(handed_out) if isinstance(answer, type) else [handed_out]
+    return _are_alike(_own_code(answer), codes)
 
 
 def has_same_code(first: Any, second: Any) -> bool:
-    codes = [getattr(inspect.unwrap(function), "__code__", None) for function in (first, second)]
-    return codes[0] is not None and codes[1] is not None and _outline(codes[0]) == _outline(codes[1])
+    ours, theirs = ([function.__code__ for function in functions_of(each)] for each in (first, second))
+    return bool(ours) and _are_alike(ours, theirs)
+
+
+def _own_code(answer: Any) -> list[CodeType]:
+    if isinstance(answer, type):
+        return [method.__code__ for name, method in methods_of(answer).items() if name in vars(answer)]
+    return [answer.__code__] if type(answer) is FunctionType else []
+
+
+def _inner_code(code: CodeType) -> list[CodeType]:
+    return [item for item in code.co_consts if isinstance(item, CodeType) and item.co_name != "__annotate__"]
+
+
+def _are_alike(first: list[CodeType], second: list[CodeType]) -> bool:
+    return len(first) == len(second) and all(
+        one.co_names == other.co_names and _outline(one) == _outline(other)
+        for one, other in zip(first, second, strict=True)
+    )
 
 
 @cache

@@ -8,19 +8,20 @@ import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stderr, redirect_stdout, suppress
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, lru_cache
 from types import CodeType, TracebackType
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
+from tensorkata_grader.classes import completed, known_as
 from tensorkata_grader.compare import identical
 from tensorkata_grader.exercise import Case
 from tensorkata_grader.operands import operands_at
 from tensorkata_grader.outcome import Outcome, Report
-from tensorkata_grader.plain import Code, is_too_large, snapshot
+from tensorkata_grader.plain import Code, Facts, Opaque, is_too_large, snapshot
 from tensorkata_grader.rules import SUPPORT_MODULE, Rules, owner_of, package_of
-from tensorkata_grader.stubs import is_blank_function, is_untouched
+from tensorkata_grader.stubs import is_blank, is_untouched
 from tensorkata_grader.watch import ENDLESS_WALL_SECONDS, Stopped, Watch, call_answer, run_watched
 
 MAX_TEXT = 600
@@ -31,6 +32,7 @@ class Trial:
     """How to question an answer. It holds no expected result. A prediction has no cases.
 
     `support` is the source of the lesson's `probes.py` and `stub` the answer cell as handed out.
+    For one step of a class, `part_of` names that class in `support`, and `methods` are the step's own.
     """
 
     id: str
@@ -41,6 +43,8 @@ class Trial:
     forbidden: tuple[str, ...] = ()
     max_steps: int | None = None
     mutates: bool = False
+    part_of: str | None = None
+    methods: tuple[str, ...] = ()
 
     @property
     def is_prediction(self) -> bool:
@@ -48,7 +52,7 @@ class Trial:
 
     def helper(self, name: str) -> Callable[..., Any]:
         if name not in support_names(self.support):
-            raise NameError(f"probes.py has no function named {name!r}")
+            raise NameError(f"probes.py has nothing named {name!r}")
         function: Callable[..., Any] = support_names(self.support)[name]
         return function
 
@@ -69,6 +73,11 @@ def support_names(source: str) -> dict[str, Any]:
 @cache
 def _expression(source: str) -> CodeType:
     return compile(source, "<case>", "eval")
+
+
+@lru_cache(maxsize=2048)
+def _statements(source: str) -> CodeType:
+    return compile(source, "<case>", "exec")
 
 
 def _build(value: Any, support: str) -> Any:
@@ -125,11 +134,11 @@ def examine(
     """Try a learner's answer on every case, under the exercise's rules. `on_case` is called as each starts."""
     if trial.is_prediction:
         value = snapshot(answer)
-        return Report((Outcome(value),), untouched=_is_blank(value))
-    if not callable(answer):
+        return Report((Outcome(value),), untouched=_is_left_open(value))
+    if not (isinstance(answer, type) if trial.part_of else callable(answer)):
         return Report(fatal=Outcome(snapshot(answer), stopped="not_callable"))
     watch = Watch(Rules(trial.forbidden), trial.max_steps, wall_seconds)
-    if is_blank_function(answer):  # it raises alike on every case
+    if is_blank(answer):  # it raises alike on every case
         trial = replace(trial, cases=trial.cases[:1])
     outcomes = _outcomes(trial, answer, watch, on_case, with_operands)
     return Report(outcomes, untouched=is_untouched(answer, trial.id, trial.stub))
@@ -140,9 +149,9 @@ def run_reference(trial: Trial, reference: Callable[..., Any]) -> tuple[Outcome,
     return _outcomes(replace(trial, mutates=True), reference, None)
 
 
-def _is_blank(value: Any) -> bool:
+def _is_left_open(value: Any) -> bool:
     items = list(value.values()) if isinstance(value, dict) else value
-    return value is ... or (isinstance(items, tuple | list) and bool(items) and all(map(_is_blank, items)))
+    return value is ... or (isinstance(items, tuple | list) and bool(items) and all(map(_is_left_open, items)))
 
 
 def _outcomes(
@@ -179,6 +188,8 @@ def try_case(
         return returned[0]
 
     def attempt() -> Any:
+        if case.observed:
+            return run_script(trial, case, answer, is_trusted=watch is None)
         if trial.probe:
             return trial.helper(trial.probe)(watched_answer, *given.args, **given.kwargs)
         return call_answer(answer, given.args, given.kwargs)
@@ -201,6 +212,29 @@ def try_case(
         if not identical(before[name], after := snapshot(argument)):
             return replace(outcome, changed=(name, after))
     return outcome
+
+
+def run_script(trial: Trial, case: Case, answer: Any, *, is_trusted: bool = False) -> Facts:
+    """Among the names of `probes.py`, and the answer under its own name or that of the whole class."""
+    if trial.part_of is None:
+        return _observe(case, support_names(trial.support) | {trial.id: answer}, is_trusted)
+    whole = completed(answer, cast("type", trial.helper(trial.part_of)), trial.methods)
+    with known_as(trial.part_of, whole, answer):
+        return _observe(case, support_names(trial.support) | {trial.part_of: whole}, is_trusted)
+
+
+def _observe(case: Case, names: dict[str, Any], is_trusted: bool) -> Facts:
+    exec(_statements(case.statements), names)
+    facts = Facts()
+    for source in case.observed:
+        try:
+            facts[source] = snapshot(eval(_expression(source), names))
+        except Exception as error:
+            # An error outside the learner's lines comes of a wrong value, which an earlier fact may show.
+            if is_trusted or _learner_place(error) or not facts:
+                raise
+            facts[source] = Opaque(f"{type(error).__name__}: {error}"[:MAX_TEXT])
+    return facts
 
 
 def _operands(error: BaseException) -> tuple[tuple[str, str], ...]:

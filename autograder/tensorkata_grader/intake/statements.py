@@ -94,6 +94,8 @@ def _argument_counts(node: ast.AST) -> range:
 
 
 def _does_nothing(node: ast.stmt) -> bool:
+    if isinstance(node, ast.FunctionDef):  # a method
+        return all(map(_does_nothing, node.body[ast.get_docstring(node) is not None :]))
     if isinstance(node, ast.Raise):
         raised = node.exc.func if isinstance(node.exc, ast.Call) else node.exc
         return isinstance(raised, ast.Name) and raised.id == "NotImplementedError"

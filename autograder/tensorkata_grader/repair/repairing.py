@@ -1,13 +1,13 @@
 """What a search for a repair is given, and what it finds."""
 
 import gc
-import inspect
 import linecache
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
 from tensorkata_grader import wire
+from tensorkata_grader.classes import functions_of
 from tensorkata_grader.judging import problem_with
 from tensorkata_grader.key import Key
 from tensorkata_grader.repair.bench import FILENAME, Bench
@@ -44,10 +44,10 @@ class Repair:
 
 
 def _readable(answer: Any, text: str) -> tuple[EditableCell, dict[str, Any]] | None:
-    function = inspect.unwrap(answer)
-    if not inspect.isfunction(function):
+    if not (functions := functions_of(answer)):
         return None
-    name = function.__name__
+    function = functions[0]
+    name = answer.__name__ if isinstance(answer, type) else function.__name__
     if function.__globals__.get(name) is not answer:  # a lambda, or what a decorator returned
         name = next((key for key, value in function.__globals__.items() if value is answer and key[0] != "_"), name)
     try:
@@ -60,7 +60,7 @@ def _readable(answer: Any, text: str) -> tuple[EditableCell, dict[str, Any]] | N
 
 
 def mended_answer(answer: Any, key: Key, mended: str) -> Any:
-    """The function that a repair of `answer` defines. The learner's own names stay as they are."""
+    """The function or class that a repair of `answer` defines. The learner's own names stay as they are."""
     if (found := _readable(answer, mended.replace("\r\n", "\n"))) is None:
         return None
     cell, names = found

@@ -6,13 +6,13 @@ the right results, without getting there, is edited again.
 
 import ast
 import heapq
-import inspect
 from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from itertools import count
 from typing import Any
 
+from tensorkata_grader.classes import functions_of
 from tensorkata_grader.findings.terms import terms_of
 from tensorkata_grader.judging import problem_with
 from tensorkata_grader.key import Key
@@ -103,7 +103,7 @@ class Searcher:
         bench, rebuilt = self._bench, self._bench.build(self._cell)
         if rebuilt is None or not has_same_code(rebuilt, answer):
             return None
-        theirs = inspect.unwrap(rebuilt).__globals__
+        theirs = functions_of(rebuilt)[0].__globals__
         helpers = (unit.name for unit in self._cell.units if isinstance(unit, ast.FunctionDef))
         if not all(name == self._cell.name or has_same_code(theirs[name], self._names.get(name)) for name in helpers):
             return None

@@ -1,6 +1,5 @@
 """`why`: the line at fault, then the code step by step, then the change. One for each call."""
 
-import inspect
 import linecache
 import re
 from collections.abc import Callable
@@ -8,12 +7,12 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from tensorkata_course.card import Card, CardPart, LiveCard, Prose, Sentence, running_shell, show
+from tensorkata_course.card import Card, CardPart, Listing, LiveCard, Prose, Sentence, running_shell, show
 from tensorkata_course.checking.finding_words import most_useful
 from tensorkata_course.checking.repairs import search_for, the_change, where_to_change
 from tensorkata_course.language import _, current_language
 from tensorkata_course.sources.lesson import Lesson
-from tensorkata_grader import Verdict, show_call
+from tensorkata_grader import Verdict, functions_of, show_call
 from tensorkata_grader.repair import Repair, find_repair, mended_answer
 
 PROGRESS_MARKS = 10
@@ -21,18 +20,15 @@ PROGRESS_MARKS = 10
 
 def cell_of(answer: Any) -> str:
     """The cell that defines `answer`, as it was typed; or its file; or nothing."""
-    code = getattr(inspect.unwrap(answer), "__code__", None) if callable(answer) else None
-    if code is None:
+    if not (functions := functions_of(answer)):
         return ""
+    code = functions[0].__code__
+    defined = re.escape(code.co_qualname.partition(".")[0] if isinstance(answer, type) else code.co_name)
     compiled, history = "".join(linecache.getlines(code.co_filename)), getattr(running_shell(), "history_manager", None)
     cells = list(zip(history.input_hist_raw, history.input_hist_parsed, strict=False)) if history else []
     for typed, parsed in reversed(cells):
         # Python keeps no source of a cell that a magic such as %%time ran.
-        if (
-            parsed.strip() == compiled.strip()
-            if compiled
-            else re.search(rf"^def {re.escape(code.co_name)}\b", typed, re.M)
-        ):
+        if parsed.strip() == compiled.strip() if compiled else re.search(rf"^(def|class) {defined}\b", typed, re.M):
             return str(typed)
     return compiled
 
@@ -108,7 +104,8 @@ class Attempt:
         assert verdict.case is not None
         mended = mended_answer(self.answer, key, self.repair.mended) if self.repair else None
         explorer = AnswerExplorer.of(key, verdict, self.answer, self.cell, mended)
-        parts: list[CardPart] = [Sentence(f"`{show_call(verdict.exercise, verdict.case)[:300]}`")]
+        call = show_call(verdict.exercise, verdict.case)
+        parts: list[CardPart] = [Listing(call) if verdict.case.observed else Sentence(f"`{call[:300]}`")]
         if explorer is None:
             parts.append(Sentence(_("No line of yours runs on this case, so there is nothing to step through.")))
         elif explorer.remark:

@@ -3,6 +3,7 @@
 import linecache
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from tensorkata_course.explorers.code_drawing import code_drawing, local_text, locals_drawing, stack_drawing
@@ -11,7 +12,7 @@ from tensorkata_course.explorers.explorer import Caption, Scene, Stepper
 from tensorkata_course.explorers.rounds import first_wrong_round, rounds_of
 from tensorkata_course.explorers.tracing import Snapshot, Trace, Tracer, python_function
 from tensorkata_course.language import _
-from tensorkata_grader import Case, Facts, Key, Verdict, describe, quiet
+from tensorkata_grader import Case, Facts, Key, Verdict, describe, functions_of, quiet, run_script
 
 
 class _AnswerTracer(Tracer):
@@ -25,6 +26,8 @@ class _FirstCallTraced(Exception):
 
 def _trace(key: Key, case: Case, answer: Any) -> Trace | None:
     """Through the exercise's probe, which may prepare the arguments."""
+    if case.observed:
+        return _trace_script(key, case, answer)
     if python_function(answer) is None:
         return None
     tracer, trial = _AnswerTracer(answer), key.trial
@@ -38,6 +41,18 @@ def _trace(key: Key, case: Case, answer: Any) -> Trace | None:
         if trial.probe:
             trial.helper(trial.probe)(traced, *given.args, **given.kwargs)
         traced(*given.args, **given.kwargs)
+    return tracer.trace if tracer.trace.snapshots else None
+
+
+def _trace_script(key: Key, case: Case, answer: Any) -> Trace | None:
+    """Every call that the script makes of the answer's own methods."""
+    if not (functions := functions_of(answer)):
+        return None
+    tracer = _AnswerTracer(functions[0])
+    tracer.walk = partial(run_script, key.trial, case, answer)
+    tracer.entries = {function.__code__ for function in functions}
+    with quiet():
+        tracer.run()
     return tracer.trace if tracer.trace.snapshots else None
 
 

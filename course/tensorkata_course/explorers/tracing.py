@@ -73,6 +73,7 @@ class Tracer(ABC):
 
     def __init__(self, walk: Callable[..., Any]) -> None:
         self.walk, self.function = walk, python_function(walk)
+        self.entries = {self.function.__code__}  # what is stepped through, with the functions beside it that it calls
         self.trace = Trace()
         self._listings = [listing_of(self.function.__code__)]
         self._listing_by_code: dict[CodeType, SourceLines] = {}
@@ -110,7 +111,7 @@ class Tracer(ABC):
             return None
         first = frame.f_locals.get(code.co_varnames[0]) if code.co_argcount else None
         is_method = code.co_argcount and code.co_varnames[0] == "self"
-        if code is self.function.__code__ or (
+        if code in self.entries or (
             frame.f_globals is self.function.__globals__
             and not (is_method or code.co_name.startswith("<") or code.co_name in self.stepped_over)
         ):
