@@ -73,6 +73,16 @@ def check(exercise: str, answer: Any) -> None:
     _notebook.passed[exercise] = answer
 
 
+def check_in_pytorch() -> None:
+    """Try the answers that have passed in this notebook once more, with `tk` standing for real PyTorch."""
+    from tensorkata_course.checking.in_pytorch import cards_in_pytorch
+
+    if _notebook.lesson is None:
+        raise UserError(_("Run this notebook's first code cell, and then its checks."))
+    for card in cards_in_pytorch(_notebook.lesson, _notebook.passed):
+        show(card)
+
+
 def why(exercise: str) -> None:
     """Look into the last answer checked, a step further on each call: the line, the run, and then the change."""
     if exercise in _lesson_with(exercise).question_ids:

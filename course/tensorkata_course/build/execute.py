@@ -10,7 +10,7 @@ import nbformat
 from nbclient import NotebookClient
 
 from tensorkata_course.explorers.explorer import WIDGET_VIEW
-from tensorkata_course.notebook.render import MAY_RAISE, Json
+from tensorkata_course.notebook.render import MAY_RAISE, NOT_BUILT, Json
 
 CELL_SECONDS = 600
 KERNEL_START_SECONDS = 180
@@ -30,6 +30,7 @@ def execute(notebook: Json) -> Json:
             allow_errors=True,
             coalesce_streams=True,
             record_timing=False,
+            skip_cells_with_tag=NOT_BUILT,
             store_widget_state=False,
             timeout=CELL_SECONDS,
             startup_timeout=KERNEL_START_SECONDS,

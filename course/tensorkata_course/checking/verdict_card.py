@@ -32,8 +32,7 @@ def verdict_card(verdict: Verdict, lesson: Lesson, *, offer_hint: bool = True) -
     else:
         title = _("{name}: not right yet")
         parts.append(Prose(_counted(verdict, _summary(verdict))))
-        if rows := _evidence(verdict):
-            parts.append(Rows(rows))
+        parts += evidence(verdict)
         if findings := most_useful(verdict, lesson):
             parts += [Label(_("What is going on")), *findings]
         if offer_hint and verdict.invites_a_closer_look:
@@ -87,7 +86,12 @@ def _prediction_summary(verdict: Verdict) -> str:
     return _("That is not what happens.")
 
 
-def _evidence(verdict: Verdict) -> list[Row]:
+def evidence(verdict: Verdict) -> list[CardPart]:
+    """The failing case, with what was expected and what happened."""
+    return [Rows(rows)] if (rows := _evidence_rows(verdict)) else []
+
+
+def _evidence_rows(verdict: Verdict) -> list[Row]:
     actual, expected = verdict.actual, verdict.expected
     if actual is None:
         return []

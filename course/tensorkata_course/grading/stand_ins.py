@@ -15,7 +15,8 @@ def stand_in() -> ExitStack:
     """Replaces them in their modules, so that a cell cannot import the real ones. Closing the result undoes that."""
     names = ("", ".learner", ".explore", ".capstone")
     course, learner, explore, capstone = (import_module(f"tensorkata_course{name}") for name in names)
-    silent = {"check": _check, "setup": _setup} | dict.fromkeys(("hint", "solution", "why"), _nothing)
+    silent = {"check": _check, "setup": _setup}
+    silent |= dict.fromkeys(("check_in_pytorch", "hint", "solution", "why"), _nothing)
     explorers = {name: _explorer(getattr(explore, name)) for name in explore.__all__}
     explain = {"explain": _nothing, "watch": _unwatched}
     undo = ExitStack()

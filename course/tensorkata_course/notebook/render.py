@@ -19,6 +19,8 @@ MAY_RAISE = "raises-exception"
 # A cell whose id starts so reads the notebooks beside it. The build has none there and nbval has all the solutions,
 # so only `build --check` can compare its output.
 READS_WORKSPACE, OUTPUT_VARIES = "workspace-", "nbval-ignore-output"
+# What a cell whose id starts so shows depends on whether PyTorch is installed, so the build does not run it.
+TRIES_PYTORCH, NOT_BUILT = "pytorch-", "tries-pytorch"
 
 
 def render_notebook(lesson: Lesson, language: str, audience: Audience = "learner") -> Json:
@@ -92,6 +94,8 @@ def _cells_for(
         tags.append(MAY_RAISE)
     if cell.id.startswith(READS_WORKSPACE):
         tags.append(OUTPUT_VARIES)
+    if cell.id.startswith(TRIES_PYTORCH):
+        tags += [OUTPUT_VARIES, NOT_BUILT]
     return [_cell("code", cell.id, cell.source, {"tags": tags} if tags else {})]
 
 
