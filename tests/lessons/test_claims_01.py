@@ -90,3 +90,36 @@ def test_numpy_has_the_two_position_functions():
 
 def test_the_pointer_leads_to_where_lists_are_taken_apart():
     assert inspect.getmodule(tk.tensor) is tk.creation
+
+
+@both
+def test_the_dtype_goes_by_python_types_and_not_by_values(library):
+    for data, dtype in [([1, 0], "int64"), ([True, 0], "int64"), ([1.0, 0], "float32"), ([True, 1.0], "float32")]:
+        assert library.tensor(data).dtype == getattr(library, dtype)
+
+
+@both
+def test_an_index_may_be_negative_but_not_out_of_bounds(library):
+    x = library.tensor([[1, 2, 3], [4, 5, 6]])
+    assert x[-1, -1].item() == 6
+    with pytest.raises(IndexError, match="out of bounds"):
+        x[2, 0]
+
+
+def test_the_recursive_calls_return_in_the_order_told():
+    names, returned = {}, []
+    exec(LESSON.cell("recursive-total").source, names)
+    total = names["total"]
+
+    def recording(nested):
+        returned.append(total(nested))
+        return returned[-1]
+
+    names["total"] = recording
+    recording([[1, 2], [3, 4]])
+    assert returned == [1, 2, 3, 3, 4, 7, 10]
+
+
+def test_the_formula_gives_the_position():
+    for i0, i1, i2 in np.ndindex(2, 3, 4):
+        assert (i0 * 3 + i1) * 4 + i2 == torch.arange(24).view(2, 3, 4)[i0, i1, i2]

@@ -101,6 +101,7 @@ predict_dtypes = {
     "[1.0, 2.0]": ...,
 }
 
+# %% [text] pause
 # %% [text] ragged
 # %% [error] ragged-fails
 tk.tensor([[1, 2, 3], [4, 5]])
