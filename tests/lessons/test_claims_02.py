@@ -92,3 +92,17 @@ def test_indexing_with_a_list_copies(library):
 @pytest.mark.parametrize("name", ["contiguous_strides", "storage_index", "slice_axis"])
 def test_the_pointer_leads_to_the_same_functions(name):
     assert getattr(tk.layout, name).__module__ == "tensorkata.layout"
+
+
+@both
+def test_negative_axes_count_from_the_end(library):
+    assert layout_of(library.zeros(2, 3, 4).transpose(-2, -1)) == ((2, 4, 3), (12, 1, 4), 0)
+    assert library.zeros(2, 3, 4, 5).transpose(-2, -1).shape == (2, 3, 5, 4)
+
+
+@both
+def test_a_write_shows_only_in_the_views_that_include_the_element(library):
+    x = library.zeros(2, 2)
+    top, bottom, left = x[0], x[1], x.t()[0]
+    top[0] = 7
+    assert (left.tolist(), bottom.tolist()) == ([7, 0], [0, 0])

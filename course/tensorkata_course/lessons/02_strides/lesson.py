@@ -63,8 +63,9 @@ for name, t in [
     ("book", book),
     ("book.transpose(0, 1)", book.transpose(0, 1)),
     ("book.permute(2, 0, 1)", book.permute(2, 0, 1)),
+    ("book.transpose(-2, -1)", book.transpose(-2, -1)),
 ]:
-    print(f"{name:22} shape {t.shape} strides {t.stride()}")
+    print(f"{name:23} shape {t.shape} strides {t.stride()}")
 
 
 # %% [exercise] permute_layout
@@ -84,6 +85,7 @@ def permute_layout(shape, strides, order):
     return tuple(new_shape), strides
 
 
+# %% [text] pause
 # %% [text] slicing
 # %% [code] a-slice
 grid[1:, 1::2].tolist()
