@@ -125,3 +125,45 @@ def test_numpys_view_reads_the_same_bytes_as_another_type():
 @pytest.mark.parametrize("name", ["infer_shape", "is_contiguous", "memory_runs", "view_strides"])
 def test_the_pointer_leads_to_the_same_functions(name):
     assert getattr(tk.layout, name).__module__ == "tensorkata.layout"
+
+
+@both
+@pytest.mark.parametrize(
+    ("source", "runs", "new_shape", "strides"),
+    [
+        ("y", [(6, 1), (2, 6)], (2, 3, 2), (3, 1, 6)),
+        ("grid[:, ::2]", [(6, 2)], (1, 2, 1, 3), (0, 6, 0, 2)),
+        ("tk.arange(12).view(6, 2).t()", [(2, 1), (6, 2)], (4, 3), None),
+        ("tk.arange(12).view(6, 2).t()", [(2, 1), (6, 2)], (3, 4), None),
+    ],
+)
+def test_the_worked_tables(library, source, runs, new_shape, strides):
+    text = LESSON.text("cutting-runs", "en")
+    assert all(f"`{quoted}`" in text for quoted in (source, runs, new_shape, strides) if quoted)
+    x = eval(source, {"tk": library, "y": library.arange(12).view(2, 6).t(), "grid": library.arange(12).view(3, 4)})
+    assert solved("memory_runs")(x.shape, x.stride()) == runs
+    if strides:
+        assert x.as_strided(new_shape, strides).tolist() == x.view(new_shape).tolist()
+    else:
+        with pytest.raises(RuntimeError, match="not compatible"):
+            x.view(new_shape)
+
+
+@both
+def test_the_rows_of_the_failing_table_start_unevenly(library):
+    assert library.arange(12).view(6, 2).t().reshape(4, 3)[:, 0].tolist() == [0, 6, 1, 7]
+
+
+@both
+def test_a_clone_keeps_the_transposed_strides(library):
+    clone = library.tensor(ROWS).t().clone()
+    assert clone.stride() == (1, 3)
+    with pytest.raises(RuntimeError, match="not compatible"):
+        clone.view(6)
+
+
+@both
+def test_the_three_ways_to_the_shape_that_a_layer_expects(library):
+    assert library.zeros(3, 32, 32)[None].shape == (1, 3, 32, 32)
+    assert library.zeros(64, 1, 28, 28).flatten(1).shape == (64, 784)
+    assert library.zeros(64, 32, 32, 3).permute(0, 3, 1, 2).shape == (64, 3, 32, 32)

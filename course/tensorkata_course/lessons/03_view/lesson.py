@@ -126,6 +126,7 @@ predict_views = {
 }
 
 
+# %% [text] pause
 # %% [text] runs
 # %% [exercise] memory_runs
 def memory_runs(shape, strides):
