@@ -6,6 +6,7 @@ from numpy.lib.stride_tricks import as_strided, sliding_window_view
 
 import tensorkata as tk
 from support.peers import needs
+from tensorkata_course.sources.catalogue import find_lesson
 
 
 @pytest.fixture(params=["tensorkata", "torch"])
@@ -88,3 +89,26 @@ def test_numpy_as_strided_counts_bytes_and_checks_no_reach():
 def test_the_expression_on_a_card_can_be_run():
     grid = tk.arange(12).view(3, 4)
     assert np.shares_memory(grid.diagonal(), grid) and not np.shares_memory(grid.clone(), grid)
+
+
+def test_a_layout_fits_when_its_last_position_does_and_no_stride_is_negative(lib):
+    last = 3 + (2 - 1) * 4 + (3 - 1) * 2
+    assert lib.arange(last + 1).as_strided((2, 3), (4, 2), 3)[-1, -1] == last
+    with pytest.raises(RuntimeError, match="out of bounds"):
+        lib.arange(last).as_strided((2, 3), (4, 2), 3)
+    with pytest.raises(RuntimeError, match="Negative strides"):
+        lib.arange(6).as_strided((2,), (-1,), 3)
+
+
+def test_the_convolution_cell_is_a_cross_correlation(lib):
+    names = {"tk": lib}
+    exec(find_lesson("04_stride_tricks").cell("convolved-signal").source, names)
+    assert names["convolved"].tolist() == np.correlate(names["pulse"].tolist(), names["kernel"]).tolist()
+
+
+def test_one_matrix_product_convolves_the_reshaped_patches(lib):
+    torch = needs("torch")
+    image, kernel = lib.arange(12.0).view(3, 4) ** 2, lib.tensor([[1.0, 2.0], [3.0, 5.0]])
+    rows = image.unfold(0, 2, 1).unfold(1, 2, 1).reshape(-1, 4)
+    expected = torch.nn.functional.conv2d(torch.tensor([[image.tolist()]]), torch.tensor([[kernel.tolist()]]))
+    assert (rows @ kernel.flatten()).tolist() == expected.flatten().tolist()

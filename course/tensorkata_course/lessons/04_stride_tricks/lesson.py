@@ -105,6 +105,7 @@ identity = tk.zeros(3, 3)
 identity.diagonal().fill_(1)
 identity
 
+# %% [text] pause
 # %% [text] windows
 # %% [code] unfolded
 for step in (1, 2, 3):
@@ -154,8 +155,12 @@ def has_overlap(shape, strides):
 # %% [text] convolution
 # %% [code] convolved-signal
 pulse = tk.tensor([0, 0, 0, 5, 5, 5, 0, 0])
-print((pulse.unfold(0, 3, 1) @ tk.tensor([1, 1, 1])).tolist())
-print((pulse.unfold(0, 2, 1) @ tk.tensor([-1, 1])).tolist())
+for kernel in [[1, 1, 1], [-1, 1]]:
+    pulse_windows = pulse.unfold(0, len(kernel), 1)
+    convolved = 0
+    for j in range(len(kernel)):
+        convolved = convolved + kernel[j] * pulse_windows[:, j]
+    print(f"{kernel!s:10} {convolved.tolist()}")
 
 
 # %% [text] two-dimensions
