@@ -108,6 +108,7 @@ b_down, b_right = expand_strides(b_shape, b_strides, shape)
 for i in range(shape[0]):
     print([a[i * a_down + j * a_right] + b[i * b_down + j * b_right] for j in range(shape[1])])
 
+# %% [text] pause
 # %% [text] writes
 # %% [exercise] predict_expanded_writes
 ### BEGIN SOLUTION
