@@ -121,3 +121,25 @@ def test_no_known_mistake_is_a_loop():
     for name in LESSON.exercise_ids:
         for mistake, outcomes in LESSON.key(name).mistakes.items():
             assert not any(outcome.stopped for outcome in outcomes), mistake
+
+
+def test_where_keeps_nan_out_of_a_gradient_only_if_it_comes_first(lib):
+    padded, real = lib.tensor([3.0, math.nan]), lib.tensor([True, False])
+    late, early = lib.tensor(2.0, requires_grad=True), lib.tensor(2.0, requires_grad=True)
+    for result in [lib.where(real, padded * late, 0).sum(), (lib.where(real, padded, 0) * early).sum()]:
+        assert result.item() == 6
+        result.backward()
+    assert math.isnan(late.grad) and early.grad.item() == 3
+
+
+def test_dim_minus_one_is_the_last_axis_whatever_the_rank(lib):
+    for shape in [(24,), (4, 6), (2, 3, 4)]:
+        x = lib.arange(24).view(shape)
+        assert x.sum(dim=-1).tolist() == x.sum(len(shape) - 1).tolist()
+
+
+def test_the_matrix_product_stretches_only_its_batch(lib):
+    assert (lib.zeros(5, 1, 2, 3) @ lib.zeros(6, 3, 4)).shape == (5, 6, 2, 4)
+    assert (lib.zeros(2) @ lib.zeros(2, 3)).shape == (3,) and (lib.zeros(2, 3) @ lib.zeros(3)).shape == (2,)
+    with pytest.raises(RuntimeError, match="cannot be multiplied"):
+        lib.zeros(2, 1) @ lib.zeros(3, 4)

@@ -69,15 +69,16 @@ for name, t in [
     ("x.sum(0)", x.sum(0)),
     ("x.sum(1)", x.sum(1)),
     ("x.sum(1, keepdim=True)", x.sum(1, keepdim=True)),
+    ("x.sum(dim=-1)", x.sum(dim=-1)),
 ]:
     print(f"{name:23} shape {t.shape!s:7} {t.tolist()}")
 
 # %% [text] fourth-step
 # %% [code] wrong-shares
 votes = tk.tensor([[1.0, 3.0], [4.0, 4.0]])
-shares = votes / votes.sum(1)
-print("shares:       ", shares.tolist())
-print("shares.sum(1):", shares.sum(1).tolist())
+proportions = votes / votes.sum(1)
+print("proportions:       ", proportions.tolist())
+print("proportions.sum(1):", proportions.sum(1).tolist())
 
 
 # %% [exercise] row_shares
@@ -108,6 +109,7 @@ def standardise_channels(images):
     ### END SOLUTION
 
 
+# %% [text] pause
 # %% [text] padding
 # %% [code] wiping-padding
 padded = tk.tensor([1.0, 3.0, 9.0, np.nan])
