@@ -7,6 +7,7 @@ import pytest
 
 import tensorkata as tk
 from support.peers import needs
+from tensorkata_course.build.proofs import answer_from
 from tensorkata_course.sources.catalogue import find_lesson
 
 COLUMN = np.arange(5, dtype=np.float32).reshape(5, 1)
@@ -50,3 +51,11 @@ def test_pytorch_has_cumsum_and_a_loop_for_the_rest():
     x = torch.from_numpy(COLUMN)
     assert torch.cumsum(x, dim=0).tolist() == SUMS
     assert torch.stack(tk.scan_list(torch.add, list(x))).tolist() == SUMS
+
+
+def test_the_formulas_for_the_moving_average_and_the_discounted_return():
+    lesson, x, w, gamma = find_lesson("07"), [8.0, 4.0, 15.0, -2.0], 0.25, 0.5
+    m = answer_from(lesson, "moving_average", lesson.cell("moving_average").solved)(tk.tensor(x), w).tolist()
+    assert m[1:] == [(1 - w) * m[t - 1] + w * x[t] for t in range(1, 4)]
+    returns = answer_from(lesson, "discounted_returns", lesson.cell("discounted_returns").solved)(tk.tensor(x), gamma)
+    assert returns.tolist() == [sum(gamma**k * r for k, r in enumerate(x[t:])) for t in range(4)]

@@ -131,6 +131,7 @@ def scan_list(fn, elems, initializer=None, reverse=False):
     ### END SOLUTION
 
 
+# %% [text] pause
 # %% [text] forgetting
 # %% [exercise] map_by_scan
 def map_by_scan(fn, elems):
