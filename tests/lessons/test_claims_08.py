@@ -1,5 +1,7 @@
 """What lesson 8 says about NumPy, PyTorch and the library, and how its checks treat answers that learners write."""
 
+import math
+
 import numpy as np
 import pytest
 
@@ -58,3 +60,21 @@ def test_a_sequential_scan_is_rejected_by_counting_its_calls():
     verdict = verdict_on(LESSON, "doubling_scan", lambda fn, elems: tk.scan(fn, elems))
     assert (verdict.status, verdict.mistake) == ("failed", "one_call_each")
     assert verdict.actual.value["result"].tolist() == verdict.expected.value["result"].tolist()
+
+
+@pytest.mark.parametrize("n", [1, 2, 5, 8, 1000])
+def test_doubling_takes_the_logarithm_of_the_length_rounded_up(n):
+    rounds = []
+
+    def add(left, right):
+        rounds.append(len(left))
+        return left + right
+
+    doubling_scan_with("tk.cat")(add, tk.arange(n))
+    assert len(rounds) == math.ceil(math.log2(n))
+
+
+@pytest.mark.parametrize("name", ["tensorkata", "torch"])
+def test_maximum_goes_element_by_element(name):
+    library = needs(name)
+    assert library.maximum(library.tensor([1, 5]), library.tensor([4, 2])).tolist() == [4, 5]

@@ -204,6 +204,7 @@ except ValueError as error:
     explain(error)
 
 # %% [question] why_structures_differ
+# %% [text] pause
 # %% [text] waiting
 # %% [code] three-rounds
 totals = 10 ** tk.arange(8)
