@@ -121,3 +121,13 @@ def test_raising_the_recursion_limit_does_not_pass_for_a_loop():
 
 def test_the_mended_loop_with_its_list_passes_too():
     assert verdict_on(LESSON, "backward_chain", defined("backward_stack")).status == "passed"
+
+
+@pytest.mark.parametrize("name", ["tensorkata", "torch"])
+def test_the_chain_rule_for_two_squares(name):
+    library = needs(name)
+    x = library.tensor(3.0, requires_grad=True)
+    a = x * x
+    y = a * a
+    slopes = [library.autograd.grad(*pair, retain_graph=True)[0].item() for pair in [(y, a), (a, x), (y, x)]]
+    assert slopes == [18, 6, 108]

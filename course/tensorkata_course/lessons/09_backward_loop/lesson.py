@@ -149,6 +149,8 @@ for length in [10, 100, 20_000]:
 
 
 # %% [text] frames
+# %% [text] pause
+# %% [text] second-walk
 # %% [code] usual-loop
 def backward_usual(y):
     funcs = [y.creator]
