@@ -174,3 +174,17 @@ def recursion_in_a_thread(root):
 def test_other_ways_to_order_a_graph(answer, status, mistake):
     verdict = verdict_on(LESSON, "backward_order", answer)
     assert (verdict.status, verdict.mistake) == (status, mistake)
+
+
+def test_a_leaf_is_a_value_that_no_function_computed(library):
+    x = library.tensor(1.0, requires_grad=True)
+    assert (x.is_leaf, (-x).is_leaf) == (True, False)
+
+
+def test_a_second_pass_may_fail_once_the_saved_values_are_freed(library):
+    x = library.tensor(3.0, requires_grad=True)
+    y = x * x
+    y.backward(retain_graph=True)
+    y.backward()
+    with pytest.raises(RuntimeError, match="backward through the graph a second time"):
+        y.backward()

@@ -126,6 +126,8 @@ for program in [diamond, shortcut]:
         print(f"    pop({take:2})   {grads(y)}")
 
 # %% [text] ready
+# %% [text] pause
+# %% [text] right-order
 # %% [code] bare-nodes
 root = graph(a="x", b="a", c="a", y="b c")
 root, root.inputs, root.inputs[0].inputs
