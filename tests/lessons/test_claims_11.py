@@ -1,5 +1,7 @@
 """What the lesson on tensor gradients says about NumPy and PyTorch."""
 
+import inspect
+
 import numpy as np
 import pytest
 
@@ -65,3 +67,41 @@ def test_zeros_like_a_transpose_flattens_to_a_copy():
 
 def test_float32_cannot_feel_a_tiny_nudge():
     assert np.float32(2) + np.float32(1e-9) == 2
+
+
+def test_gradcheck_does_not_convert_and_rejects_a_right_gradient_in_float32(library):
+    gradcheck = library.autograd.gradcheck
+    assert inspect.signature(gradcheck).parameters["eps"].default == 1e-6
+    with pytest.warns(UserWarning, match="Input #0"):
+        assert not gradcheck(lambda x: x**3, library.tensor([2.0], requires_grad=True), raise_exception=False)
+
+
+def test_an_arriving_gradient_acts_as_a_weighted_sum(library):
+    x = library.arange(6.0).view(2, 3).requires_grad_()
+    arriving = library.arange(1.0, 7.0).view(3, 2)
+    (x * x).t().backward(arriving)
+    assert x.grad.tolist() == library.autograd.grad(((x * x).t() * arriving).sum(), x)[0].tolist()
+
+
+def test_the_formulas_for_a_matrix_product(library):
+    a, b = library.arange(6.0).view(2, 3).requires_grad_(), library.arange(12.0).view(3, 4).requires_grad_()
+    g = library.arange(8.0).view(2, 4)
+    (a @ b).backward(g)
+    assert (a.grad.tolist(), b.grad.tolist()) == ((g @ b.t()).tolist(), (a.t() @ g).tolist())
+
+
+def test_a_scan_sends_back_the_discounted_returns_of_its_gradients(library):
+    w, xs = library.tensor(0.5, requires_grad=True), library.tensor([4.0, 2.0, 6.0], requires_grad=True)
+    own, hs = [1.0, -2.0, 8.0], [library.tensor(3.0)]
+    for x in xs:
+        hs.append(w * hs[-1] + x)
+    library.stack(hs[1:]).backward(library.tensor(own))
+    totals = tk.scan_list(lambda later, g: g + 0.5 * later, own, reverse=True)
+    assert xs.grad.tolist() == totals
+    assert w.grad.item() == sum(total * h.item() for total, h in zip(totals, hs[:-1], strict=True))
+
+
+def test_a_one_sided_slope_errs_in_proportion_to_the_nudge_and_a_central_one_far_less():
+    for eps in (1e-2, 1e-3):
+        assert ((2 + eps) ** 3 - 8) / eps - 12 == pytest.approx(6 * eps, rel=0.01)
+        assert ((2 + eps) ** 3 - (2 - eps) ** 3) / (2 * eps) - 12 == pytest.approx(eps**2, rel=0.01)

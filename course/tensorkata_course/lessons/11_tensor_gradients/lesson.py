@@ -81,6 +81,7 @@ def sum_to_shape(grad, shape):
     ### END SOLUTION
 
 
+# %% [text] pause
 # %% [text] views
 # %% [code] view-gradients
 x = tk.zeros(2, 3, requires_grad=True)
