@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from support.peers import needs
-from tensorkata_course.capstone import assemble, network, to_digits, train
+from tensorkata_course.capstone import assemble, network, tensor, to_digits, train
 from tensorkata_course.capstone.diagnosis import rehearse
 from tensorkata_course.capstone.network import DIGITS, HIDDEN, Settings, draw_sums, first_weights
 
@@ -61,3 +61,16 @@ def test_the_network_has_96_weights_and_sees_numbers_below_32(library):
 
 def test_without_momentum_it_learns_more_slowly(library):
     assert train(library, steps=60, momentum=0).losses[-1] > 10 * train(library, steps=60).losses[-1]
+
+
+def test_the_first_digit_is_xor_which_no_weighted_sum_can_fit():
+    columns = [(0, 0), (0, 1), (1, 0), (1, 1)]
+    digits = [to_digits(a + b, 2)[0] for a, b in columns]
+    assert digits == [a ^ b for a, b in columns] == [0, 1, 1, 0]
+    terms = np.array([(a, b, 1) for a, b in columns])
+    best, *_ = np.linalg.lstsq(terms, digits, rcond=None)
+    np.testing.assert_allclose(terms @ best, 0.5)
+
+
+def test_the_broadcast_loss_of_two_perfect_guesses_is_a_half():
+    assert ((tensor([[0], [1]]) - tensor([0, 1])) ** 2).mean().item() == 0.5

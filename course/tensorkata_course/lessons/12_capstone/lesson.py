@@ -82,6 +82,7 @@ def run_network(step, start, readout, pairs):
     ### END SOLUTION
 
 
+# %% [text] pause
 # %% [text] loss
 # %% [code] perfect-guesses
 ((tensor([[0], [1]]) - tensor([0, 1])) ** 2).mean()
