@@ -36,6 +36,7 @@ def test_a_changed_output_is_drift_and_building_restores_the_same_bytes(clone):
         (f"{LESSON}/lesson.py", "tk.tensor(", "tk.tensor( ", "out of date: notebooks/ru/01_tensors"),
         (f"{LESSON}/en.md", "# 1. ", "# 1. New: ", "ja.md:1: stale: `opening`"),
         (f"{LESSON}/ru.md", "block: shape_of.hint1", "block: shape_of.hint0", "missing: `shape_of.hint1`"),
+        ("course/tensorkata_course/glossary/en.md", "### axis", "### axle", "stale: `01_tensors.axis`"),
         ("course/tensorkata_course/learner.py", "has no hints", "lacks hints", "missing: '{name} lacks hints.'"),
         ("course/tensorkata_course/locale/ru/checking.po", 'msgstr "{name}', 'msgstr "{nom}', "{fields} differ"),
         ("course/tensorkata_course/locale/ru/checking.po", 'msgstr "{name}', 'msgstr "! {name}', "checking.mo"),

@@ -21,7 +21,8 @@ def test_a_partly_translated_language_builds_with_marked_english(tmp_path):
     clone = Clone(tmp_path, ["01_tensors"])
     clone.tensorkata("translate", "new", "pt-br").succeeded()
     assert "| stride | |" in (clone.package / "locale/pt_BR/glossary.md").read_text(encoding="utf-8")
-    assert re.search(r"pt_BR 01_tensors: \d+ missing", clone.tensorkata("translate", "status").succeeded())
+    status = clone.tensorkata("translate", "status").succeeded()
+    assert re.findall(r"pt_BR (\w+): \d+ missing", status) == ["01_tensors", "glossary"]
     clone.tensorkata("build", "--lang", "pt_BR").succeeded()
     opening = "".join(json.loads((tmp_path / "notebooks/pt_BR/01_tensors.ipynb").read_bytes())["cells"][0]["source"])
     assert opening.startswith("# 1. Tensors")

@@ -14,6 +14,7 @@ from tensorkata_course.explaining.known_errors import known_errors
 from tensorkata_course.language import using_language
 from tensorkata_course.notebook.render import render_notebook
 from tensorkata_course.sources.catalogue import built_in_lessons
+from tensorkata_course.sources.glossary import glossary_source
 
 needs("furo")
 LESSONS = list(built_in_lessons().values())
@@ -83,9 +84,22 @@ def test_a_page_shows_outputs_errors_and_pictures(site, language):
 def test_sections_have_the_same_anchors_in_every_language(site):
     def anchors(language):
         pages = json.loads((site / language / "search.json").read_bytes())
-        return {page["url"]: [section["id"] for section in page["sections"][1:]] for page in pages}
+        found = {page["url"]: [section["id"] for section in page["sections"][1:]] for page in pages}
+        return found | {"glossary.html": sorted(found["glossary.html"])}  # each language has its own alphabet
 
     assert anchors("en") == anchors("ja") == anchors("ru")
+
+
+@each_language
+def test_the_glossary_is_in_the_navigation_and_the_search_and_leads_to_every_lesson(site, language):
+    assert "glossary.html" in Page(site / language / "03_view.html").links
+    linked = {link.partition(".")[0] for link in Page(site / language / "glossary.html").links if "#cell-" in link}
+    assert linked == set(built_in_lessons())
+    index = {page["url"]: page for page in json.loads((site / language / "search.json").read_bytes())}
+    entries = {section["id"]: section["text"] for section in index["glossary.html"]["sections"][1:]}
+    assert len(entries) == len(glossary_source().blocks("en"))
+    assert "prefix sum" in entries["term-running-sum"]
+    assert not index["glossary.html"]["isLesson"]
 
 
 @each_language

@@ -1,6 +1,7 @@
 """A learner's folder: made, updated, switched between languages, and never at the cost of their work."""
 
 import json
+import re
 from concurrent.futures import ThreadPoolExecutor
 from threading import Barrier
 
@@ -51,6 +52,38 @@ def test_the_first_start_makes_every_lesson_and_the_start_page(lab, tmp_path):
     assert sorted(path.stem for path in tmp_path.glob("*.ipynb")) == list(built_in_lessons())
     page = (tmp_path / "00_start.md").read_text(encoding="utf-8")
     assert all(f"[{lesson.title('ja')}]({name}.ipynb)" in page for name, lesson in built_in_lessons().items())
+
+
+def glossary(folder):
+    """The name and the text of the file that the start page links to."""
+    (name,) = re.findall(r"\]\((.*?\.md)\)", (folder / "00_start.md").read_text(encoding="utf-8"))
+    return name, (folder / name).read_text(encoding="utf-8")
+
+
+def test_the_glossary_comes_to_an_old_workspace_follows_its_language_and_links_to_cells(lab, tmp_path):
+    lab("--lang", "en").succeeded()
+    (tmp_path / "glossary.md").unlink()
+    lab("--lang", "ru").succeeded()
+    assert "### страйд" in glossary(tmp_path)[1]
+    lab("--lang", "ja").succeeded()
+    name, page = glossary(tmp_path)
+    assert (name, "### ストライド" in page, "страйд" in page) == ("glossary.md", True, False)
+    cells = {path.name: sources(path) for path in tmp_path.glob("*.ipynb")}
+    links = re.findall(r"\]\((\w+\.ipynb)#cell-id=(.*?)\)", page)
+    assert {notebook for notebook, _cell in links} == set(cells)
+    assert [(notebook, cell) for notebook, cell in links if cell not in cells[notebook]] == []
+
+
+def test_a_glossary_that_the_learner_made_or_wrote_in_is_left_alone(lab, tmp_path):
+    (tmp_path / "glossary.md").write_bytes("私の用語集".encode("shift_jis"))
+    lab("--lang", "en").succeeded()
+    name, page = glossary(tmp_path)
+    assert name == "glossary-2.md"
+    (tmp_path / name).write_text(page + "My note.", encoding="utf-8")
+    lab("--lang", "ru").succeeded()
+    assert glossary(tmp_path)[0] == "glossary-3.md"
+    assert (tmp_path / "glossary.md").read_bytes().decode("shift_jis") == "私の用語集"
+    assert (tmp_path / name).read_text(encoding="utf-8") == page + "My note."
 
 
 def test_starting_again_changes_nothing_and_remembers_the_language(lab, tmp_path):

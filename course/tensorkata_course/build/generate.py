@@ -15,6 +15,7 @@ from tensorkata_course.notebook.render import Json, notebook_text, render_notebo
 from tensorkata_course.sources.catalogue import built_in_lessons
 from tensorkata_course.sources.faults import Fault, SourceError
 from tensorkata_course.sources.folder import FolderLesson
+from tensorkata_course.sources.glossary import glossary_faults, glossary_source
 from tensorkata_course.sources.structure import source_faults
 from tensorkata_course.workspace.lab_extension import EXTENSION, WORDS, extension_words, in_every_language
 
@@ -38,6 +39,8 @@ def build(lessons: list[FolderLesson], languages: list[str], *, check: bool) -> 
     faults = [fault for lesson in lessons for fault in source_faults(lesson, wanted)]
     translated = [language for language in wanted if language != ENGLISH and everything]
     faults += [fault for language in translated for fault in messages.message_faults(language)]
+    if everything:
+        faults += [fault for language in wanted for fault in glossary_faults(glossary_source(), language)]
     if faults:
         raise SourceError(*faults)
 

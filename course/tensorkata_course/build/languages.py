@@ -10,7 +10,7 @@ from tensorkata_course.errors import UserError
 from tensorkata_course.files import write_atomically
 from tensorkata_course.language import ENGLISH, LOCALE_FOLDER
 from tensorkata_course.sources import translations
-from tensorkata_course.sources.folder import FolderLesson
+from tensorkata_course.sources.prose import ProseFolder
 
 
 def language_code(name: str) -> str:
@@ -22,7 +22,7 @@ def language_code(name: str) -> str:
 
 
 def add_interface(language: str) -> None:
-    """Give `language` its message catalogues and a glossary to fill in. What it has already is kept."""
+    """Give `language` its message catalogues and a term list to fill in. What it has already is kept."""
     if language == ENGLISH:
         raise UserError("English is the original.")
     for domain in messages.templates():
@@ -34,10 +34,10 @@ def add_interface(language: str) -> None:
         write_atomically(glossary, "\n".join(["# Terms and style", "", *table, ""]))
 
 
-def lesson_status(lesson: FolderLesson, language: str) -> Iterator[str]:
-    found = translations.findings(lesson, language)
+def prose_status(prose: ProseFolder, language: str) -> Iterator[str]:
+    found = translations.findings(prose, language)
     counts = ", ".join(f"{number} {state}" for state, number in Counter(item.state for item in found).items())
-    yield f"{language} {lesson.name}: {counts or 'current'}"
+    yield f"{language} {prose.name}: {counts or 'current'}"
     if missing := [item.block for item in found if item.state == "missing"]:
         yield indent(fill("missing: " + " ".join(missing), 110, break_on_hyphens=False), "  ")
     for item in found:

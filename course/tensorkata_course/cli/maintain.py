@@ -11,13 +11,14 @@ from tensorkata_course.files import write_atomically
 from tensorkata_course.language import ENGLISH, LOCALE_FOLDER, available_languages
 from tensorkata_course.sources.catalogue import built_in_lessons, find_language, find_lesson
 from tensorkata_course.sources.faults import SourceError
-from tensorkata_course.sources.folder import FolderLesson
+from tensorkata_course.sources.prose import ProseFolder
 
 author = typer.Typer(help="Write and prove lessons of your own.", no_args_is_help=True)
 translate = typer.Typer(help="Add a language, and keep its translation current.", no_args_is_help=True)
 
 Languages = Annotated[list[str] | None, typer.Option("--lang", help="Only these languages, such as ja,ru.")]
 Lessons = Annotated[list[str] | None, typer.Argument(help="Only these lessons.")]
+Translated = Annotated[list[str] | None, typer.Argument(help="Only these lessons, or `glossary`.")]
 LessonFolder = Annotated[str, typer.Argument(metavar="DIR", help="A lesson's folder.")]
 
 
@@ -30,8 +31,15 @@ def find_languages(values: list[str] | None) -> list[str]:
     return sorted({find_language(name) for name in listed(values)})
 
 
-def _lessons(names: list[str] | None) -> list[FolderLesson]:
-    return [find_lesson(name) for name in names] if names else list(built_in_lessons().values())
+def _to_translate(names: list[str] | None) -> list[ProseFolder]:
+    """By default, every lesson and the glossary. An author's own lesson may be called `glossary` too."""
+    from tensorkata_course.sources.glossary import glossary_source
+
+    def find(name: str) -> ProseFolder:
+        is_glossary = name == glossary_source().name and not Path(name, "lesson.py").is_file()
+        return glossary_source() if is_glossary else find_lesson(name)
+
+    return list(map(find, names)) if names else [*built_in_lessons().values(), glossary_source()]
 
 
 def build(
@@ -103,7 +111,7 @@ def preview(
 
 
 @translate.command("new")
-def new_language(language: Annotated[str, typer.Argument(metavar="LANG")], lessons: Lessons = None) -> None:
+def new_language(language: Annotated[str, typer.Argument(metavar="LANG")], lessons: Translated = None) -> None:
     """Make the files to fill in for a language: for the whole course, or for the lessons named. Keeps what is there."""
     from tensorkata_course.build import generate, languages
     from tensorkata_course.sources import translations
@@ -113,39 +121,40 @@ def new_language(language: Annotated[str, typer.Argument(metavar="LANG")], lesso
     else:
         generate.checkout()
         languages.add_interface(code := languages.language_code(language))
-        print(f"Interface messages and glossary: {LOCALE_FOLDER / code}")
-    for lesson in _lessons(lessons):
-        translations.scaffold(lesson, code)
-        print(lesson.prose_path(code))
+        print(f"Interface messages and term list: {LOCALE_FOLDER / code}")
+    for prose in _to_translate(lessons):
+        translations.scaffold(prose, code)
+        print(prose.prose_path(code))
     print(f"Fill in the blocks, then record them with `tensorkata translate accept {code} LESSON`.")
 
 
 @translate.command()
 def status(
     language: Annotated[str | None, typer.Argument(metavar="[LANG]", help="Default: every language.")] = None,
-    lessons: Lessons = None,
+    lessons: Translated = None,
 ) -> None:
     """List what is missing or stale, with what has changed in the original."""
-    from tensorkata_course.build.languages import interface_status, lesson_status
+    from tensorkata_course.build.languages import interface_status, prose_status
 
     for code in [find_language(language)] if language else available_languages():
         if code != ENGLISH and not lessons:
             print(*interface_status(code), sep="\n")
-        for lesson in _lessons(lessons):
-            if code != lesson.languages[0]:
-                print(*lesson_status(lesson, code), sep="\n")
+        for prose in _to_translate(lessons):
+            if code != prose.languages[0]:
+                print(*prose_status(prose, code), sep="\n")
 
 
 @translate.command()
 def accept(
     language: str,
-    lesson: str,
+    lesson: Annotated[str, typer.Argument(help="A lesson, or `glossary`.")],
     blocks: Annotated[list[str] | None, typer.Argument(help="Default: the blocks never yet accepted.")] = None,
 ) -> None:
     """Record translated blocks as reviewed against today's original."""
     from tensorkata_course.sources import translations
 
-    accepted = translations.accept(find_lesson(lesson), find_language(language), blocks or [])
+    (prose,) = _to_translate([lesson])
+    accepted = translations.accept(prose, find_language(language), blocks or [])
     print(f"Blocks accepted: {len(accepted)}")
 
 

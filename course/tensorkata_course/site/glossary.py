@@ -1,4 +1,4 @@
-"""What the search takes from the glossaries: the names of each term, and the words that only make a question."""
+"""What the search takes from the term lists: the names of each term, and the words that only make a question."""
 
 import re
 from collections.abc import Iterator

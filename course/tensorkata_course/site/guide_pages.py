@@ -10,6 +10,8 @@ from tensorkata_course.language import ENGLISH, _, current_language, ngettext
 from tensorkata_course.site.markup import fenced, lab_address, link, raw
 from tensorkata_course.sources.catalogue import built_in_lessons
 from tensorkata_course.sources.folder import FolderLesson
+from tensorkata_course.sources.lesson import Lesson
+from tensorkata_course.sources.parts import in_parts, time_needed
 
 
 def tagline() -> str:
@@ -22,11 +24,8 @@ def front_page(lessons: list[FolderLesson], *, with_lab: bool) -> str:
     if with_lab:
         buttons.append(link(lab_address(language, first), _("Open in browser"), "tk-button"))
     buttons += [link("errors.html", _("Look up an error message"), "tk-button")]
-    rows = "".join(
-        f'<a href="{lesson.name}.html"><span>{escape(lesson.title(language).replace("`", ""))}</span>'
-        f"<small>{_exercise_count(lesson)}</small></a>"
-        for lesson in lessons
-    )
+    buttons += [link("glossary.html", _("Glossary"), "tk-button")]
+    parts = in_parts(lessons)
     pieces = [
         "# tensorkata",
         "{.tk-lead}\n" + tagline(),
@@ -36,16 +35,33 @@ def front_page(lessons: list[FolderLesson], *, with_lab: bool) -> str:
         ),
         raw(f'<p class="tk-buttons">{"".join(buttons)}</p>'),
         "{#lessons}\n## " + _("Lessons"),
-        raw(f'<nav class="tk-lessons">{rows}</nav>'),
+        time_needed(),
+        *(_part(number, title, members) for number, (title, members) in enumerate(parts.items(), 1)),
         *(_lab_guide() if with_lab else []),
-        fenced("{toctree}", "\n".join([":hidden:", "", *(lesson.name for lesson in lessons), "errors"])),
+        *(_navigation(title, [lesson.name for lesson in members]) for title, members in parts.items()),
+        _navigation(_("Look it up"), ["glossary", "errors"]),
     ]
     if language != ENGLISH:
         pieces.append("{.tk-notes}\n" + _("This translation from English was written by a language model."))
     return "\n\n".join(pieces) + "\n"
 
 
-def _exercise_count(lesson: FolderLesson) -> str:
+def _part(number: int, title: str, lessons: list[Lesson]) -> str:
+    rows = "".join(
+        f'<a href="{lesson.name}.html"><span>{escape(lesson.title(current_language()).replace("`", ""))}</span>'
+        f"<small>{_exercise_count(lesson)}</small></a>"
+        for lesson in lessons
+    )
+    return f"{{#part-{number}}}\n### {title}\n\n" + raw(
+        f'<nav class="tk-lessons" aria-label="{escape(title)}">{rows}</nav>'
+    )
+
+
+def _navigation(caption: str, pages: list[str]) -> str:
+    return fenced("{toctree}", "\n".join([":hidden:", f":caption: {caption}", "", *pages]))
+
+
+def _exercise_count(lesson: Lesson) -> str:
     count = len(lesson.exercise_ids)
     return ngettext("{count} exercise", "{count} exercises", count).format(count=count)
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from tensorkata_course.language import _, current_language
 from tensorkata_course.notebook.render import render_notebook
 from tensorkata_course.site.cell_output import CellOutputs
-from tensorkata_course.site.markup import fenced, lab_address, link, raw
+from tensorkata_course.site.markup import cell_anchor, fenced, lab_address, link, raw
 from tensorkata_course.site.outputs import Outputs, Recordings
 from tensorkata_course.sources.cells import SETUP_ID
 from tensorkata_course.sources.folder import FolderLesson
@@ -41,10 +41,12 @@ def _pieces(lesson: FolderLesson, sources: dict[str, str], shown: CellOutputs, w
         place = lab_address(language, lesson.name, cell.id) if with_lab else ""
         if cell.kind == "text":
             after_prediction &= all(found["level"] != "##" for found in HEADING_OR_LISTING.finditer(sources[cell.id]))
+            yield _link_target(cell.id)
             yield _anchored(sources[cell.id], anchor)
         elif cell.kind in ("exercise", "question"):
             after_prediction = isinstance(lesson.exercises.get(cell.id), Prediction)
             task, _blank, notes = sources[f"{cell.id}-task"].rpartition("\n\n> ")
+            yield _link_target(f"{cell.id}-task")
             yield from (_anchored(task, anchor, ".tk-task"), "{.tk-notes}\n" + notes)
             if cell.kind == "exercise":
                 yield "{.tk-stub}\n" + fenced("python", sources[cell.id])
@@ -53,6 +55,11 @@ def _pieces(lesson: FolderLesson, sources: dict[str, str], shown: CellOutputs, w
         else:
             yield fenced("python", sources[cell.id])
             yield raw(shown.html(cell, after_prediction=after_prediction, notebook=place))
+
+
+def _link_target(cell: str) -> str:
+    """The glossary links to cells, and not every cell starts with a heading."""
+    return raw(f'<div id="{cell_anchor(cell)}"></div>')
 
 
 def _anchored(markdown: str, anchor: str, style: str = "") -> str:

@@ -18,6 +18,10 @@ def link(address: str, text: str, style: str) -> str:
     return f'<a class="{style}" href="{escape(address)}">{escape(text)}</a>'
 
 
+def cell_anchor(cell: str) -> str:
+    return f"cell-{cell}"
+
+
 def lab_address(language: str, lesson: str, cell: str = "") -> str:
     """From a page. A workspace for each lesson reopens it after a reload, and does not start the others."""
     address = f"../lite/lab-{language}/index.html?workspace={language}-{lesson}&path={language}/{lesson}.ipynb"

@@ -11,6 +11,7 @@ import jinja2
 
 from tensorkata_course.files import write_atomically
 from tensorkata_course.language import language_name, using_language
+from tensorkata_course.site.glossary_page import glossary_page
 from tensorkata_course.site.guide_pages import errors_page, front_page, tagline
 from tensorkata_course.site.lesson_page import lesson_page
 from tensorkata_course.site.outputs import gather_outputs, gather_recordings
@@ -33,6 +34,7 @@ def build_pages(out: Path, lessons: list[FolderLesson], languages: list[str], sc
         with using_language(language):
             sources: dict[str, str | bytes] = {
                 "index.md": front_page(lessons, with_lab=with_lab),
+                "glossary.md": glossary_page(lessons),
                 "errors.md": errors_page(lessons),
                 "conf.py": f"globals().update({_configuration(language, languages)!r})\n",
             }

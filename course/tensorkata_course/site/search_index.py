@@ -22,7 +22,7 @@ from tensorkata_course.site import glossary
 ERROR_TEXT = re.compile(r'(?:<samp>|<pre class="tk-error">)([^<]*)')
 NAME = re.compile(r"\b[A-Za-z]\w{2,}", re.ASCII)
 QUOTED_MESSAGE = re.compile(r"\w \w+ \w")
-GUIDE_PAGES = ("index", "errors")
+GUIDE_PAGES = ("index", "glossary", "errors")
 
 
 def write_search_index(app: Sphinx, failure: Exception | None) -> None:
@@ -75,6 +75,7 @@ def _page(app: Sphinx, name: str) -> dict[str, object]:
             "defines": _bold_phrases(section) if is_lesson else [],
         }
         for section in app.env.get_doctree(name).findall(nodes.section)
+        if "tk-initial" not in section["classes"]
     ]
     return {"url": f"{name}.html", "isLesson": is_lesson, "sections": sections}
 
@@ -94,4 +95,4 @@ def _own_text(section: nodes.section) -> Iterator[str]:
 
 
 def _is_worth_finding(node: nodes.Element) -> bool:
-    return {"tk-stub", "tk-notes", "tk-imports"}.isdisjoint(node["classes"])
+    return {"tk-stub", "tk-notes", "tk-imports", "tk-initials"}.isdisjoint(node["classes"])

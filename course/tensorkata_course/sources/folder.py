@@ -11,19 +11,16 @@ from tensorkata_course.language import ENGLISH
 from tensorkata_course.sources.cells import LessonCell, read_cells
 from tensorkata_course.sources.faults import Fault, SourceError, read_source
 from tensorkata_course.sources.lesson import Lesson
-from tensorkata_course.sources.prose import Block, fingerprint, read_blocks
+from tensorkata_course.sources.prose import ProseFolder
 from tensorkata_grader import Exercise, Fresh, Key, Prediction, fresh_cases, make_key
 
 BUILT_IN_FOLDER = Path(__file__).resolve().parent.parent / "lessons"
 LESSON_FORMAT = 1
 
 
-class FolderLesson(Lesson):
+class FolderLesson(ProseFolder, Lesson):
     def __init__(self, folder: Path) -> None:
-        self.folder = folder.resolve()
-        self.name = self.folder.name
-        self._blocks: dict[str, dict[str, Block]] = {}
-        self._texts: dict[str, dict[str, str]] = {}
+        super().__init__(folder)
         self._keys: dict[tuple[str, str | None], Key] = {}
         self._fresh: dict[str, Fresh | None] = {}
 
@@ -37,7 +34,7 @@ class FolderLesson(Lesson):
 
     @cached_property
     def languages(self) -> list[str]:
-        found = sorted(path.stem for path in self.folder.glob("*.md") if path.stem.upper() != "README")
+        found = super().languages
         if not found:
             raise SourceError(Fault(self.prose_path(ENGLISH), 1, "a lesson needs its words in at least one language"))
 
@@ -45,27 +42,8 @@ class FolderLesson(Lesson):
             return any(block.origin or not block.text for block in self.blocks(language).values())
 
         if self.is_built_in or len(found) == 1:
-            return sorted(found, key=lambda language: language != ENGLISH)
+            return found
         return sorted(found, key=lambda language: (is_translation(language), language != ENGLISH))
-
-    def prose_path(self, language: str) -> Path:
-        return self.folder / f"{language}.md"
-
-    def blocks(self, language: str) -> dict[str, Block]:
-        if language not in self._blocks:
-            self._blocks[language] = read_blocks(self.prose_path(language))
-        return self._blocks[language]
-
-    def texts(self, language: str) -> dict[str, str]:
-        if language not in self._texts:
-            original = self.blocks(self.languages[0])
-            self._texts[language] = {
-                block.id: block.text
-                for block in self.blocks(language).values()
-                if language == self.languages[0]
-                or (block.text and block.id in original and block.origin == fingerprint(original[block.id].text))
-            }
-        return self._texts[language]
 
     @cached_property
     def support(self) -> str:

@@ -1,4 +1,4 @@
-"""Keep a lesson's translations honest: find the blocks that have fallen behind, and record the reviewed ones."""
+"""Keep translations honest: find the blocks that have fallen behind, and record the reviewed ones."""
 
 import difflib
 import json
@@ -11,8 +11,7 @@ from markdown_it import MarkdownIt
 from tensorkata_course.errors import UserError
 from tensorkata_course.files import read_versioned, write_atomically
 from tensorkata_course.sources.faults import Fault
-from tensorkata_course.sources.folder import FolderLesson
-from tensorkata_course.sources.prose import Block, fingerprint, format_blocks
+from tensorkata_course.sources.prose import Block, ProseFolder, fingerprint, format_blocks
 
 # The originals as they were when translated, by fingerprint, so that `status` can show what has changed since.
 MEMORY_FILE = "translated_from.json"
@@ -31,9 +30,9 @@ class Finding:
     change: str = ""
 
 
-def findings(lesson: FolderLesson, language: str) -> list[Finding]:
-    path, original = lesson.prose_path(language), lesson.blocks(lesson.languages[0])
-    translated = lesson.blocks(language) if path.exists() else {}
+def findings(prose: ProseFolder, language: str) -> list[Finding]:
+    path, original = prose.prose_path(language), prose.blocks(prose.languages[0])
+    translated = prose.blocks(language) if path.exists() else {}
     found = []
 
     def add(block: Block, state: State, detail: str, change: str = "") -> None:
@@ -44,9 +43,9 @@ def findings(lesson: FolderLesson, language: str) -> list[Finding]:
         if not block.text:
             add(block, "missing", "is not translated")
         elif block.origin is None:
-            add(block, "unreviewed", f"needs `tensorkata translate accept {language} {lesson.name}`")
+            add(block, "unreviewed", f"needs `tensorkata translate accept {language} {prose.name}`")
         elif block.origin != fingerprint(source.text):
-            add(block, "stale", "renders an older original", _change(_memory(lesson).get(block.origin), source.text))
+            add(block, "stale", "renders an older original", _change(_memory(prose).get(block.origin), source.text))
         elif detail := _literal_differences(source.text, block.text):
             add(block, "differs", detail)
     for block in translated.values():
@@ -55,44 +54,44 @@ def findings(lesson: FolderLesson, language: str) -> list[Finding]:
     return found
 
 
-def accept(lesson: FolderLesson, language: str, block_ids: list[str]) -> list[str]:
+def accept(prose: ProseFolder, language: str, block_ids: list[str]) -> list[str]:
     """Record blocks as rendering today's original: those named, or else all that were never recorded.
 
     A stale block must be named, so that one command cannot wave every change through unread.
     """
-    original, translated = lesson.blocks(lesson.languages[0]), dict(lesson.blocks(language))
-    chosen = block_ids or [finding.block for finding in findings(lesson, language) if finding.state == "unreviewed"]
+    original, translated = prose.blocks(prose.languages[0]), dict(prose.blocks(language))
+    chosen = block_ids or [finding.block for finding in findings(prose, language) if finding.state == "unreviewed"]
     problems = []
     for block_id in chosen:
         if block_id not in original or not translated.get(block_id, Block(block_id, "")).text:
-            raise UserError(f"{lesson.prose_path(language)} has no translation of a block `{block_id}`.")
+            raise UserError(f"{prose.prose_path(language)} has no translation of a block `{block_id}`.")
         block = translated[block_id]
         if detail := _literal_differences(original[block_id].text, block.text):
-            problems.append(str(Fault(lesson.prose_path(language), block.line, f"differs: `{block_id}` {detail}")))
+            problems.append(str(Fault(prose.prose_path(language), block.line, f"differs: `{block_id}` {detail}")))
         translated[block_id] = replace(block, origin=fingerprint(original[block_id].text))
     if problems:
         raise UserError("\n".join(problems))
-    known = _memory(lesson) | {fingerprint(block.text): block.text for block in original.values()}
-    write_atomically(lesson.prose_path(language), format_blocks(list(translated.values())))
-    saved = FolderLesson(lesson.folder)
+    known = _memory(prose) | {fingerprint(block.text): block.text for block in original.values()}
+    write_atomically(prose.prose_path(language), format_blocks(list(translated.values())))
+    saved = ProseFolder(prose.folder)
     used = {block.origin for other in saved.languages for block in saved.blocks(other).values()}
     memory = {"format": MEMORY_FORMAT, "originals": {key: text for key, text in known.items() if key in used}}
     write_atomically(
-        lesson.folder / MEMORY_FILE, json.dumps(memory, indent=1, sort_keys=True, ensure_ascii=False) + "\n"
+        prose.folder / MEMORY_FILE, json.dumps(memory, indent=1, sort_keys=True, ensure_ascii=False) + "\n"
     )
     return chosen
 
 
-def scaffold(lesson: FolderLesson, language: str) -> None:
+def scaffold(prose: ProseFolder, language: str) -> None:
     """Give the translation an empty block for each one that it lacks, in the original's order."""
-    original = lesson.blocks(lesson.languages[0])
-    present = lesson.blocks(language) if lesson.prose_path(language).exists() else {}
+    original = prose.blocks(prose.languages[0])
+    present = prose.blocks(language) if prose.prose_path(language).exists() else {}
     blocks = {block_id: Block(block_id, "") for block_id in original} | present
-    write_atomically(lesson.prose_path(language), format_blocks(list(blocks.values())))
+    write_atomically(prose.prose_path(language), format_blocks(list(blocks.values())))
 
 
-def _memory(lesson: FolderLesson) -> dict[str, str]:
-    path = lesson.folder / MEMORY_FILE
+def _memory(prose: ProseFolder) -> dict[str, str]:
+    path = prose.folder / MEMORY_FILE
     originals = read_versioned(path, MEMORY_FORMAT).get("originals") if path.exists() else {}
     if not isinstance(originals, dict):
         raise UserError(f"{path} is damaged. Restore it, or delete it and lose only the record of changes.")

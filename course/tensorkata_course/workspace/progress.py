@@ -2,6 +2,7 @@
 
 import json
 import os
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,6 +12,8 @@ from tensorkata_course.files import read_versioned, write_atomically
 from tensorkata_course.language import ENGLISH, _, available_languages, language_name, ngettext, using_language
 from tensorkata_course.sources.catalogue import built_in_lessons
 from tensorkata_course.sources.lesson import Lesson
+from tensorkata_course.sources.parts import in_parts, time_needed
+from tensorkata_course.workspace.glossary_page import write_glossary
 from tensorkata_course.workspace.state import Workspace
 from tensorkata_grader import Verdict
 
@@ -90,7 +93,20 @@ def next_step(progress: list[LessonProgress], language: str, *, linked: bool = F
     return _("Next: {lesson}, exercise `{exercise}`.").format(lesson=lesson, exercise=item.remaining[0])
 
 
+def _tables(progress: list[LessonProgress], language: str) -> Iterator[str]:
+    rows = {
+        item.lesson: f"| [{item.lesson.title(language)}]({item.lesson.name}.ipynb) | {item.bar} | {item.fraction} |"
+        for item in progress
+    }
+    head = ["| " + _("Lesson") + " | " + _("Progress") + " | |", "|:--|:--|--:|"]
+    for title, lessons in in_parts(rows).items():
+        yield f"## {title}"
+        yield "\n".join(head + [rows[lesson] for lesson in lessons])
+
+
 def write_start_page(workspace: Workspace, language: str) -> None:
+    """And the glossary, so that the link to it always works."""
+    glossary = write_glossary(workspace, language)
     path = workspace.folder / START_PAGE
     if path.exists() and START_PAGE_MARK.encode() not in path.read_bytes():
         return  # the learner's own file of that name
@@ -103,13 +119,8 @@ def write_start_page(workspace: Workspace, language: str) -> None:
             "# tensorkata",
             _("Learn what happens inside a tensor library by building one, a small function at a time."),
             f"{summary(progress)} {next_step(progress, language, linked=True)}",
-            "\n".join(
-                ["| " + _("Lesson") + " | " + _("Progress") + " | |", "|:--|:--|--:|"]
-                + [
-                    f"| [{item.lesson.title(language)}]({item.lesson.name}.ipynb) | {item.bar} | {item.fraction} |"
-                    for item in progress
-                ]
-            ),
+            _("The [glossary]({address}) explains the course's terms.").format(address=glossary.name),
+            *_tables(progress, language),
             "## " + _("How it works"),
             "\n".join(
                 f"- {line}"
@@ -117,6 +128,7 @@ def write_start_page(workspace: Workspace, language: str) -> None:
                     _("Open a lesson and run its cells from the top, one at a time, with Shift+Enter."),
                     _("After each exercise, a `check` cell tries your answer and explains what went wrong."),
                     _('`hint("name")` gives a hint, and `solution("name")` a model answer.'),
+                    time_needed(),
                     _("Your work is saved in this folder. This page follows your progress, and a pass stays a pass."),
                     _("To change language and keep your answers, start again with: {commands}").format(
                         commands=", ".join(others)

@@ -7,7 +7,7 @@ const WORTH = { title: 1.5, heading: 0.5, definition: 0.6, introduction: 0.4, ne
 // The number of uses that earns half of that 1.
 const HALF_USES = { page: 5, section: 1.5 };
 const NEIGHBOUR_WORDS = 3;
-// The index of errors and the front page mention everything, and teach nothing.
+// The index of errors, the glossary and the front page mention everything, and teach nothing.
 const GUIDE_PAGE = 0.4;
 
 const bestFirst = (items) => items.filter(({ score }) => score > 0).sort((a, b) => b.score - a.score);
