@@ -8,10 +8,10 @@ from __future__ import annotations
 
 import builtins
 from collections.abc import Callable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from . import backward, dtypes, graph, indexing, layout, stride_tricks, views
-from .compat import printing
+from .compat import left_out, printing, synonyms
 from .compat.arguments import existing_axis
 from .compat.methods import name_methods
 from .graph import Node, node_of
@@ -20,11 +20,23 @@ from .ops import (
     comparisons,
     conversions,
     copies,
+    detaching,
     elementwise,
     expanding,
+    gathering,
+    in_place,
     joining,
+    logic,
+    making,
     matrices,
+    rearranging,
     reductions,
+    rounding,
+    running,
+    sampling,
+    softmax,
+    sorting,
+    statistics,
     writes,
 )
 from .storage import Storage, detach, layout_of, storage_of
@@ -56,37 +68,37 @@ class Tensor:
         return self._array.shape
 
     @property
-    def ndim(self) -> int:
+    def ndim(self) -> builtins.int:
         return self._array.ndim
 
     @property
     def dtype(self) -> dtypes.DType:
         return dtypes.FROM_NUMPY[self._array.dtype]
 
-    def dim(self) -> int:
+    def dim(self) -> builtins.int:
         return self._array.ndim
 
-    def numel(self) -> int:
+    def numel(self) -> builtins.int:
         return self._array.size
 
-    def element_size(self) -> int:
+    def element_size(self) -> builtins.int:
         return self._array.itemsize
 
-    def size(self, dim: int | None = None) -> Any:
+    def size(self, dim: builtins.int | None = None) -> Any:
         return self.shape if dim is None else self.shape[existing_axis(dim, self.ndim)]
 
-    def stride(self, dim: int | None = None) -> Any:
+    def stride(self, dim: builtins.int | None = None) -> Any:
         _, strides, _ = layout_of(self)
         return strides if dim is None else strides[existing_axis(dim, self.ndim)]
 
-    def storage_offset(self) -> int:
+    def storage_offset(self) -> builtins.int:
         _, _, offset = layout_of(self)
         return offset
 
     def is_contiguous(self) -> builtins.bool:
         return layout.is_contiguous(self.shape, self.stride())
 
-    def data_ptr(self) -> int:
+    def data_ptr(self) -> builtins.int:
         """The address of this tensor's first element."""
         return storage_of(self).data_ptr() + self.storage_offset() * self.element_size()
 
@@ -118,6 +130,9 @@ class Tensor:
     requires_grad_ = graph.requires_grad_
     retain_grad = graph.retain_grad
     detach = detach
+    detach_ = detaching.detach_
+    data = property(detaching.data, detaching.set_data)
+    _version = property(detaching.version)
 
     # Views
 
@@ -140,6 +155,38 @@ class Tensor:
     expand = expanding.expand
     broadcast_to = expanding.broadcast_to
 
+    # More views, and copies in another order
+
+    view_as = rearranging.view_as
+    reshape_as = rearranging.reshape_as
+    expand_as = rearranging.expand_as
+    unflatten = rearranging.unflatten
+    movedim = rearranging.movedim
+    select = rearranging.select
+    split = rearranging.split
+    chunk = rearranging.chunk
+    flip = rearranging.flip
+    roll = rearranging.roll
+    repeat = rearranging.repeat
+    tile = rearranging.tile
+    repeat_interleave = rearranging.repeat_interleave
+
+    # Listed positions
+
+    gather = gathering.gather
+    scatter = gathering.scatter
+    scatter_add = gathering.scatter_add
+    index_select = gathering.index_select
+    index_add = gathering.index_add
+    take_along_dim = gathering.take_along_dim
+    nonzero = gathering.nonzero
+    masked_select = gathering.masked_select
+    masked_fill = gathering.masked_fill
+
+    sort = sorting.sort
+    argsort = sorting.argsort
+    topk = sorting.topk
+
     # Copies
 
     clone = copies.clone
@@ -152,11 +199,21 @@ class Tensor:
     def long(self) -> Tensor:
         return self.to(dtypes.int64)
 
+    def int(self) -> Tensor:
+        """There is no int32, so unlike in PyTorch this is `long`."""
+        return self.to(dtypes.int64)
+
     def float(self) -> Tensor:
         return self.to(dtypes.float32)
 
     def double(self) -> Tensor:
         return self.to(dtypes.float64)
+
+    new_zeros = making.new_zeros
+    new_ones = making.new_ones
+    new_full = making.new_full
+    new_tensor = making.new_tensor
+    multinomial = sampling.multinomial
 
     # Arithmetic
 
@@ -166,16 +223,31 @@ class Tensor:
     div = __truediv__ = arithmetic.div
     pow = __pow__ = arithmetic.pow
     neg = __neg__ = arithmetic.neg
+    __pos__ = arithmetic.positive
+    remainder = __mod__ = rounding.remainder
+    floor_divide = __floordiv__ = rounding.floor_divide
     matmul = __matmul__ = matrices.matmul
     __radd__ = _reflected(arithmetic.add)
     __rsub__ = _reflected(arithmetic.sub)
     __rmul__ = _reflected(arithmetic.mul)
     __rtruediv__ = _reflected(arithmetic.div)
     __rpow__ = _reflected(arithmetic.pow)
+    __rmod__ = _reflected(rounding.remainder)
+    __rfloordiv__ = _reflected(rounding.floor_divide)
     __rmatmul__ = _reflected(matrices.matmul)
     square = arithmetic.square
     maximum = comparisons.maximum
     minimum = comparisons.minimum
+
+    mm = matrices.mm
+    bmm = matrices.bmm
+    mv = matrices.mv
+    dot = matrices.dot
+    outer = matrices.outer
+    tril = matrices.tril
+    triu = matrices.triu
+    diag = matrices.diag
+    trace = matrices.trace
 
     abs = __abs__ = elementwise.abs
     exp = elementwise.exp
@@ -186,6 +258,19 @@ class Tensor:
     tanh = elementwise.tanh
     sigmoid = elementwise.sigmoid
     relu = elementwise.relu
+    log2 = elementwise.log2
+    log1p = elementwise.log1p
+    expm1 = elementwise.expm1
+    reciprocal = elementwise.reciprocal
+    rsqrt = elementwise.rsqrt
+
+    floor = rounding.floor
+    ceil = rounding.ceil
+    round = rounding.round
+    sign = rounding.sign
+    clamp = rounding.clamp
+    clamp_min = rounding.clamp_min
+    clamp_max = rounding.clamp_max
 
     sum = reductions.sum
     mean = reductions.mean
@@ -196,14 +281,33 @@ class Tensor:
     any = reductions.any
     all = reductions.all
 
+    var = statistics.var
+    std = statistics.std
+    norm = statistics.norm
+    amax = statistics.amax
+    amin = statistics.amin
+    count_nonzero = statistics.count_nonzero
+
+    cumsum = running.cumsum
+    cumprod = running.cumprod
+    prod = running.prod
+    cummax = running.cummax
+    cummin = running.cummin
+    diff = running.diff
+
+    log_softmax = softmax.log_softmax
+    logsumexp = softmax.logsumexp
+    logaddexp = softmax.logaddexp
+    softmax = softmax.softmax
+
     # Masks
 
-    __eq__ = comparisons.eq
-    __ne__ = comparisons.ne
-    __lt__ = comparisons.lt
-    __le__ = comparisons.le
-    __gt__ = comparisons.gt
-    __ge__ = comparisons.ge
+    eq = __eq__ = comparisons.eq
+    ne = __ne__ = comparisons.ne
+    lt = __lt__ = comparisons.lt
+    le = __le__ = comparisons.le
+    gt = __gt__ = comparisons.gt
+    ge = __ge__ = comparisons.ge
     __and__ = __rand__ = comparisons.bitwise_and
     __or__ = __ror__ = comparisons.bitwise_or
     __xor__ = __rxor__ = comparisons.bitwise_xor
@@ -211,6 +315,15 @@ class Tensor:
     __hash__ = object.__hash__  # `==` gives a mask, so a dictionary tells tensors apart by identity
     equal = comparisons.equal
     allclose = comparisons.allclose
+    isnan = logic.isnan
+    isinf = logic.isinf
+    isfinite = logic.isfinite
+    isclose = logic.isclose
+    nan_to_num = logic.nan_to_num
+    logical_not = logic.logical_not
+    logical_and = logic.logical_and
+    logical_or = logic.logical_or
+    logical_xor = logic.logical_xor
 
     def where(self, condition: Tensor, other: Any) -> Tensor:
         return comparisons.where(condition, self, other)
@@ -229,6 +342,24 @@ class Tensor:
     __iand__ = writes.and_
     __ior__ = writes.or_
     __ixor__ = writes.xor_
+    index_put_ = writes.index_put_
+    remainder_ = __imod__ = in_place.remainder_
+    floor_divide_ = __ifloordiv__ = in_place.floor_divide_
+    clamp_ = in_place.clamp_
+    neg_ = in_place.neg_
+    relu_ = in_place.relu_
+    exp_ = in_place.exp_
+    sqrt_ = in_place.sqrt_
+    tanh_ = in_place.tanh_
+    sigmoid_ = in_place.sigmoid_
+    tril_ = in_place.tril_
+    triu_ = in_place.triu_
+    masked_fill_ = in_place.masked_fill_
+    scatter_ = in_place.scatter_
+    scatter_add_ = in_place.scatter_add_
+    index_add_ = in_place.index_add_
+    uniform_ = in_place.uniform_
+    normal_ = in_place.normal_
 
     # To Python and NumPy
 
@@ -247,6 +378,16 @@ class Tensor:
     __format__ = conversions.formatted
     __reduce__ = conversions.for_pickle
     __repr__ = printing.describe
+
+    # PyTorch's other names
+
+    clip = synonyms.clip
+    swapaxes = synonyms.swapaxes
+    moveaxis = synonyms.moveaxis
+    type_as = synonyms.type_as
+    is_floating_point = synonyms.is_floating_point
+    if not TYPE_CHECKING:  # or a type checker would accept any name
+        __getattr__ = left_out.tensor_attribute
 
 
 name_methods(Tensor)

@@ -9,6 +9,7 @@ import numpy as np
 
 from . import core
 from .compat.arguments import Sizes, integers
+from .compat.keywords import refuses_device
 from .compat.memory_order import laid_out_like
 from .dtypes import FROM_NUMPY, Array, DType, checked, dtype_of, dtype_of_number, float32, int64, widest
 from .layout import Shape, storage_index
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
 MAX_RANK = 64  # NumPy's limit
 
 
+@refuses_device
 def tensor(data: Any, dtype: DType | None = None, *, requires_grad: bool = False) -> Tensor:
     """A copy of a number, of nested lists, of a NumPy array or of another tensor."""
     if isinstance(data, core.Tensor):
@@ -117,34 +119,41 @@ def new_shape(size: tuple[Sizes, ...]) -> Shape:
     return shape
 
 
+@refuses_device
 def full(size: Sizes, fill_value: float, *, dtype: DType | None = None, requires_grad: bool = False) -> Tensor:
     dtype = checked(dtype, dtype_of_number(fill_value))
     return compute(np.full, new_shape((size,)), fill_value, dtype.numpy).requires_grad_(requires_grad)
 
 
+@refuses_device
 def zeros(*size: Sizes, dtype: DType | None = None, requires_grad: bool = False) -> Tensor:
     if min(integers(size), default=0) < 0:
         raise RuntimeError("zeros: Dimension size must be non-negative.")
     return full(integers(size), 0.0, dtype=dtype, requires_grad=requires_grad)
 
 
+@refuses_device
 def ones(*size: Sizes, dtype: DType | None = None, requires_grad: bool = False) -> Tensor:
     return full(integers(size), 1.0, dtype=dtype, requires_grad=requires_grad)
 
 
+@refuses_device
 def zeros_like(x: Tensor, *, dtype: DType | None = None, requires_grad: bool = False) -> Tensor:
     return laid_out_like(zeros(x.shape, dtype=dtype or x.dtype), x).requires_grad_(requires_grad)
 
 
+@refuses_device
 def ones_like(x: Tensor, *, dtype: DType | None = None, requires_grad: bool = False) -> Tensor:
     return laid_out_like(ones(x.shape, dtype=dtype or x.dtype), x).requires_grad_(requires_grad)
 
 
+@refuses_device
 def eye(n: int, m: int | None = None, *, dtype: DType | None = None, requires_grad: bool = False) -> Tensor:
     rows, columns = new_shape((n, n if m is None else m))
     return leaf(np.eye(rows, columns), checked(dtype, float32), requires_grad)
 
 
+@refuses_device
 def arange(
     start: float, end: float | None = None, step: float = 1, *, dtype: DType | None = None, requires_grad: bool = False
 ) -> Tensor:
@@ -162,6 +171,7 @@ def arange(
     return leaf(start + steps * step, checked(dtype, int64 if whole else float32), requires_grad)
 
 
+@refuses_device
 def linspace(
     start: float, end: float, steps: int, *, dtype: DType | None = None, requires_grad: bool = False
 ) -> Tensor:

@@ -5,7 +5,9 @@ from __future__ import annotations
 from operator import index
 from typing import TYPE_CHECKING, Any
 
+from . import ops
 from .compat.arguments import axis_number
+from .compat.keys import is_advanced
 from .layout import Layout, slice_axis
 from .stride_tricks import pick
 from .views import insert_axis
@@ -15,7 +17,9 @@ if TYPE_CHECKING:
 
 
 def getitem(x: Tensor, key: Any) -> Tensor:
-    """`x[key]`, where the key holds integers, slices, `None` and `...`. The result is always a view."""
+    """`x[key]`. If the key holds only integers, slices, `None` and `...`, the result is a view."""
+    if is_advanced(key):  # a list, a tensor or a mask: no layout can show those elements, so they are copied
+        return ops.gathering.getitem(x, key)
     items = [_with_integers(item) for item in (key if isinstance(key, tuple) else (key,))]
     rank = x._array.ndim
     if rank == 0 and isinstance(key, slice):
@@ -65,12 +69,6 @@ def _with_integers(item: Any) -> Any:
         if not all(part is None or hasattr(part, "__index__") for part in parts):
             raise TypeError("slice indices must be integers or None or have an __index__ method")
         return slice(*(None if part is None else index(part) for part in parts))
-    is_mask = isinstance(item, bool) or getattr(getattr(item, "dtype", None), "name", None) == "bool"
-    if is_mask or isinstance(item, (list, tuple, range)) or getattr(item, "ndim", 0):
-        raise NotImplementedError(
-            "tensorkata has only basic indexing: integers, slices, None and `...`. Indexing with a list, a tensor or "
-            "a mask makes a copy, not a view; use where() or stack() instead."
-        )
     try:
         return index(item)
     except TypeError:

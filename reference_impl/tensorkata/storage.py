@@ -26,16 +26,17 @@ clock = _Clock()  # ticks on every write to any storage
 class Storage:
     """A flat run of elements. Any number of tensors can read it, each through its own layout."""
 
-    __slots__ = ("flat", "last_write")
+    __slots__ = ("flat", "last_write", "version")
 
     def __init__(self, flat: Array) -> None:
         self.flat = flat
-        self.last_write = 0
+        self.last_write = self.version = 0
 
     def note_write(self) -> None:
         """Remember the time, so that backward can tell that a value it saved earlier is gone."""
         clock.writes += 1
         self.last_write = clock.writes
+        self.version += 1
 
     def read(self, layout: Layout) -> Array:
         """A NumPy array on this very memory. NumPy counts strides and offsets in bytes."""

@@ -96,10 +96,6 @@ def test_repr(x, text):
 @pytest.mark.parametrize(
     ("attempt", "error", "message"),
     [
-        (lambda x: x[[0, 1]], NotImplementedError, "only basic indexing"),
-        (lambda x: x[x > 0], NotImplementedError, "only basic indexing"),
-        (lambda x: x[True], NotImplementedError, "only basic indexing"),
-        (lambda x: x[x.sum() > 0], NotImplementedError, "only basic indexing"),
         (lambda x: x.to("cuda"), TypeError, "dtype must be"),
         (lambda x: tk.zeros(2, dtype=np.float32), TypeError, "dtype must be"),
         (lambda x: tk.Tensor([1]), TypeError, "not by calling Tensor"),

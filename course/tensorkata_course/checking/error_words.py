@@ -1,23 +1,16 @@
 """What is known of an exception that an answer raised."""
 
 import re
-from functools import cache
-from pathlib import Path
 
 import numpy as np
 
+from tensorkata.compat.left_out import pytorch_names
 from tensorkata_course.card import CardPart, Prose, Sentence
 from tensorkata_course.language import _
 
 NO_ATTRIBUTE = re.compile(r"(?:module )?'([\w.]+)' (?:object )?has no attribute '(\w+)'")
 NO_NAME = re.compile(r"name '(\w+)' is not defined")
 UNSET = re.compile(r"cannot access (?:local|free) variable '(\w+)'")
-
-
-@cache
-def pytorch_names() -> frozenset[str]:
-    """`Tensor.name` and `torch.name`, so that PyTorch need not be installed."""
-    return frozenset(Path(__file__).with_name("pytorch_names.txt").read_text(encoding="utf-8").split())
 
 
 def error_notes(error: str, message: str) -> list[CardPart]:

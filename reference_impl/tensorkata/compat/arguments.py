@@ -4,9 +4,11 @@ from collections.abc import Sequence
 from operator import index
 from typing import Any
 
+from .. import core
 from ..layout import Shape
 
 Sizes = int | Sequence[int]
+C_TYPES = {"Bool": "bool", "Long": "long int", "Float": "float", "Double": "double"}  # as some messages name them
 
 
 def integers(arguments: tuple[Any, ...]) -> Shape:
@@ -54,3 +56,9 @@ def type_name(value: object) -> str:
     """For an error message. Another library's tensor is named in full, or it would read "a Tensor, not Tensor"."""
     kind = type(value)
     return f"{kind.__module__}.Tensor" if kind.__name__ == "Tensor" else kind.__name__
+
+
+def require_tensors(function: str, **arguments: object) -> None:
+    for name, value in arguments.items():
+        if not isinstance(value, core.Tensor):
+            raise TypeError(f"{function}(): argument '{name}' must be Tensor, not {type_name(value)}")

@@ -25,12 +25,21 @@ def each_element(function: Callable[..., Any], x: Tensor, *arguments: Any) -> Te
     return result if x._array.flags.c_contiguous else laid_out_like(result, x)
 
 
+def row_major(function: Callable[..., Any], *arguments: Any) -> Tensor:
+    """Call a NumPy function, for an operation whose result is contiguous whatever its inputs are."""
+    return compute(lambda: np.asarray(function(*arguments), order="C"))
+
+
 def laid_out_like(result: Tensor, *inputs: Tensor) -> Tensor:
     """A newly computed `result` in the order of `inputs`. NumPy has mostly chosen that order already."""
+    return laid_out_as(result, *map(layout_of, inputs))
+
+
+def laid_out_as(result: Tensor, *layouts: Layout) -> Tensor:
     shape = result._array.shape
     if len(shape) < 2:
         return result
-    layout = _dense_layout(shape, *map(layout_of, inputs))
+    layout = _dense_layout(shape, *layouts)
     if layout == layout_of(result):
         return result
     moved = on_storage(Storage(np.empty(result.numel(), result.dtype.numpy)), layout)

@@ -1,12 +1,12 @@
 """Functions as methods, and methods as functions. Errors and `help` name each by the name that it was called by."""
 
 from collections.abc import Callable
-from functools import update_wrapper
 from types import FunctionType
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar
 
 from .. import core
 from .arguments import type_name
+from .keywords import standing_for
 
 Method = TypeVar("Method", bound=Callable[..., Any])
 
@@ -30,6 +30,6 @@ def as_function(method: Method) -> Method:
             raise TypeError(f"{name}(): argument 'input' (position 1) must be Tensor, not {type_name(input)}")
         return method(input, *args, **kwargs)
 
-    function.__code__ = function.__code__.replace(co_name=name)  # the name that tracebacks and the grader see
-    update_wrapper(function, method).__module__ = "tensorkata"
-    return cast("Method", function)
+    public = standing_for(method, function)
+    public.__module__, public.__qualname__ = "tensorkata", name
+    return public

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from .. import core
+from .. import core, ops
 from ..broadcasting import operand_shape
 from ..compat.memory_order import each_element, laid_out_like
 from ..compat.promotion import Operand, as_tensor, to_result_type
@@ -45,12 +45,14 @@ def combine(function: np.ufunc, a: Tensor, b: Tensor) -> Tensor:
     return result if left.flags.c_contiguous and right.flags.c_contiguous else laid_out_like(result, a, b)
 
 
-def add(a: Operand, b: Operand) -> Tensor:
+def add(a: Operand, b: Operand, *, alpha: float = 1) -> Tensor:
     a, b = promote(a, b)
+    if alpha != 1:
+        b = b * alpha
     return record("add", combine(np.add, a, b), Rule(a, unchanged), Rule(b, unchanged))
 
 
-def sub(a: Operand, b: Operand) -> Tensor:
+def sub(a: Operand, b: Operand, *, alpha: float = 1) -> Tensor:
     if _is_bool(a) and _is_bool(b):
         raise RuntimeError(
             "Subtraction, the `-` operator, with two bool tensors is not supported. "
@@ -59,6 +61,8 @@ def sub(a: Operand, b: Operand) -> Tensor:
     if _is_bool(a) or _is_bool(b):
         raise RuntimeError(f"Subtraction, the `-` operator, with a bool tensor is not supported. {_USE_NOT}")
     a, b = promote(a, b)
+    if alpha != 1:
+        b = b * alpha
     return record("sub", combine(np.subtract, a, b), Rule(a, unchanged), Rule(b, neg))
 
 
@@ -72,6 +76,10 @@ def neg(x: Tensor) -> Tensor:
     return record("neg", each_element(np.negative, x), Rule(x, neg))
 
 
+def positive(x: Tensor) -> Tensor:
+    return x
+
+
 def mul(a: Operand, b: Operand) -> Tensor:
     a, b = promote(a, b)
     return record("mul", combine(np.multiply, a, b), Rule(a, _mul_gradient, b), Rule(b, _mul_gradient, a))
@@ -80,8 +88,10 @@ def mul(a: Operand, b: Operand) -> Tensor:
 _mul_gradient = formula(lambda grad, other_factor: grad * other_factor)
 
 
-def div(a: Operand, b: Operand) -> Tensor:
+def div(a: Operand, b: Operand, *, rounding_mode: str | None = None) -> Tensor:
     """True division: integers give floats."""
+    if rounding_mode is not None:
+        return ops.rounding.rounded_quotient(a, b, rounding_mode)
     a, b = promote(a, b, at_least=float32)
     return record(
         "div",

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, overload
 
 import numpy as np
 
@@ -73,9 +73,18 @@ def invert(x: Tensor) -> Tensor:
     return each_element(np.invert, x)
 
 
-def where(condition: Tensor, a: Operand, b: Operand) -> Tensor:
-    """`a` where the condition holds and `b` elsewhere. The gradient goes to whichever was chosen."""
+@overload
+def where(condition: Tensor) -> tuple[Tensor, ...]: ...
+@overload
+def where(condition: Tensor, a: Operand, b: Operand) -> Tensor: ...
+def where(condition: Tensor, a: Any = None, b: Any = None) -> Any:
+    """`a` where the condition holds and `b` elsewhere. The gradient goes to whichever was chosen.
+
+    Given only the condition, it returns the coordinates at which that holds.
+    """
     condition = as_tensor(condition)
+    if a is None and b is None:
+        return condition.nonzero(as_tuple=True)
     if condition.dtype is not bool_:
         raise RuntimeError(
             f"where expected condition to be a boolean tensor, but got a tensor with dtype {condition.dtype.cpp_name}"

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from .. import dtypes
+from .. import core, dtypes
+from ..compat.left_out import NO_DEVICES
 from ..compat.memory_order import each_element
 from ..graph import Rule, record, unchanged
 from ..storage import wrap
@@ -30,10 +31,13 @@ def contiguous(x: Tensor) -> Tensor:
     return x if x.is_contiguous() else contiguous_copy(x)
 
 
-def to(x: Tensor, dtype: dtypes.DType) -> Tensor:
-    """`x` itself if it has this type already, and a converted copy if not."""
+def to(x: Tensor, dtype: dtypes.DType | Tensor | None = None, *, device: object = None) -> Tensor:
+    """`x` itself if it has this type already, and a converted copy if not. A tensor stands for its type."""
+    if device is not None or isinstance(dtype, (str, int)):
+        raise TypeError(f"to(): dtype must be a type such as tk.float32, and there is no device. {NO_DEVICES}")
     before = x.dtype
-    if dtypes.checked(dtype, before) is before:
+    dtype = dtypes.checked(dtype.dtype if isinstance(dtype, core.Tensor) else dtype, before)
+    if dtype is before:
         return x
     result = each_element(np.ndarray.astype, x, dtype.numpy)
     if not dtype.is_floating_point:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -25,6 +26,33 @@ def exp(x: Tensor) -> Tensor:
 def log(x: Tensor) -> Tensor:
     y = each_element(np.log, floating(x))
     return record("log", y, Rule(x, lambda grad, x: grad / x, x))
+
+
+def log2(x: Tensor) -> Tensor:
+    y = each_element(np.log2, floating(x))
+    return record("log2", y, Rule(x, lambda grad, x: grad / (x * math.log(2)), x))
+
+
+def log1p(x: Tensor) -> Tensor:
+    """`log(1 + x)`, exact even where `1 + x` would be rounded to 1."""
+    y = each_element(np.log1p, floating(x))
+    return record("log1p", y, Rule(x, lambda grad, x: grad / (1 + x), x))
+
+
+def expm1(x: Tensor) -> Tensor:
+    """`exp(x) - 1`, the inverse of `log1p`."""
+    y = each_element(np.expm1, floating(x))
+    return record("expm1", y, Rule(x, lambda grad, y: grad * (y + 1), result=y))
+
+
+def reciprocal(x: Tensor) -> Tensor:
+    y = each_element(np.reciprocal, floating(x))
+    return record("reciprocal", y, Rule(x, lambda grad, y: -grad * (y * y), result=y))
+
+
+def rsqrt(x: Tensor) -> Tensor:
+    y = each_element(lambda values: 1 / np.sqrt(values), floating(x))
+    return record("rsqrt", y, Rule(x, lambda grad, y: -0.5 * grad * y**3, result=y))
 
 
 def sqrt(x: Tensor) -> Tensor:

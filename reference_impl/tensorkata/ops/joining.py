@@ -10,6 +10,7 @@ import numpy as np
 
 from .. import core
 from ..compat.arguments import axis_number, existing_axis, replaced, type_name, without
+from ..compat.keywords import takes_axis
 from ..creation import zeros
 from ..dtypes import dtype_of, widest
 from ..graph import Node, Rule, mode, node_of, record
@@ -37,6 +38,7 @@ def _of_one_type(tensors: Sequence[Tensor]) -> Sequence[Tensor]:
     return tensors if len(dtypes) == 1 else [x.to(widest(*map(dtype_of, dtypes))) for x in tensors]
 
 
+@takes_axis
 def stack(tensors: Sequence[Tensor], dim: int = 0) -> Tensor:
     """Join tensors of one shape along a new axis."""
     if not tensor_sequence("stack", tensors):
@@ -69,6 +71,7 @@ class StackNode(Node):
         return [(source, slices[position]) for position, source in self.sources.items() if source in needed]
 
 
+@takes_axis
 def unbind(x: Tensor, dim: int = 0) -> tuple[Tensor, ...]:
     """Views of all the slices along one axis.
 
@@ -118,6 +121,7 @@ class PartNode(Node):
         return [(whole, Parts({self.position: grad}))] if whole in needed else []
 
 
+@takes_axis
 def cat(tensors: Sequence[Tensor], dim: int = 0) -> Tensor:
     """Join tensors along an axis that they already have. All other sizes must be equal."""
     if not tensor_sequence("cat", tensors):

@@ -1,32 +1,32 @@
-"""The matrix product. The last two axes are the matrix; any axes before them are a batch, and broadcast."""
+"""Matrix products and triangles. The last two axes are the matrix; any axes before them are a batch, and broadcast."""
 
 from __future__ import annotations
 
-from math import prod
+from operator import index
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from ..broadcasting import operand_shape
+from ..compat import matrix_checks as checks
+from ..compat.memory_order import row_major
 from ..compat.promotion import Operand, as_tensor
 from ..compat.speed import formula
 from ..graph import Rule, record
-from ..layout import Shape
 from ..storage import compute
+from ..stride_tricks import scatter
 
 if TYPE_CHECKING:
     from ..core import Tensor
-
-_C_TYPES = {"Bool": "bool", "Long": "long int", "Float": "float", "Double": "double"}
 
 
 def matmul(a: Operand, b: Operand) -> Tensor:
     a, b = as_tensor(a), as_tensor(b)
     left, right = a._array, b._array
     if not left.ndim or not right.ndim or left.shape[-1] != right.shape[-2 if right.ndim > 1 else 0]:
-        raise RuntimeError(_shapes_differ(left.shape, right.shape))
+        raise RuntimeError(checks.shapes_differ(left.shape, right.shape))
     if left.dtype != right.dtype:
-        raise RuntimeError(_types_differ(a, b))
+        raise RuntimeError(checks.types_differ(a, b))
     if left.dtype.kind == "b":
         raise NotImplementedError("\"addmm_impl_cpu_\" not implemented for 'Bool'")
     if right.ndim == 1:  # a vector is a column on the right...
@@ -45,34 +45,60 @@ _left_gradient = formula(lambda grad, b: grad @ b.mT)
 _right_gradient = formula(lambda grad, a: a.mT @ grad)
 
 
-def _types_differ(a: Tensor, b: Tensor) -> str:
-    """Unlike `+`, matmul does not promote."""
-    left, right = a.dtype.cpp_name, b.dtype.cpp_name
-    if a.ndim == b.ndim == 1:
-        return f"dot : expected both vectors to have same dtype, but found {left} and {right}"
-    if b.ndim == 1:
-        return f"addmv input tensors must have the same dtype, but got {right}, {left}, and {right}"
-    if b.ndim > 2:
-        return f"expected scalar type {left} but found {right}"
-    return f"expected m1 and m2 to have the same dtype, but got: {_C_TYPES[left]} != {_C_TYPES[right]}"
+def mm(a: Tensor, mat2: Tensor) -> Tensor:
+    """`matmul` for two matrices, and nothing else."""
+    checks.for_mm(a, mat2)
+    return matmul(a, mat2)
 
 
-def _shapes_differ(left: Shape, right: Shape) -> str:
-    """PyTorch has another wording for each combination of ranks."""
-    if not left or not right:
-        return f"both arguments to matmul need to be at least 1D, but they are {len(left)}D and {len(right)}D"
-    if len(left) == len(right) == 1:
-        return (
-            f"inconsistent tensor size, expected tensor [{left[0]}] and src [{right[0]}] to have the same number of "
-            f"elements, but got {left[0]} and {right[0]} elements respectively"
-        )
-    if len(right) == 1:
-        rows = prod(left[:-1])
-        return f"size mismatch, got input ({rows}), mat ({rows}x{left[-1]}), vec ({right[0]})"
-    if len(right) == 2:
-        return f"mat1 and mat2 shapes cannot be multiplied ({prod(left[:-1])}x{left[-1]} and {right[0]}x{right[1]})"
-    batch = prod(operand_shape(left[:-2], right[:-2]))
-    return (
-        f"Expected size for first two dimensions of batch2 tensor to be: [{batch}, {left[-1]}] "
-        f"but got: [{batch}, {right[-2]}]."
-    )
+def bmm(a: Tensor, mat2: Tensor) -> Tensor:
+    """`matmul` for two batches of equally many matrices. It does not broadcast."""
+    checks.for_bmm(a, mat2)
+    return matmul(a, mat2)
+
+
+def mv(a: Tensor, vec: Tensor) -> Tensor:
+    """`matmul` for a matrix and a vector."""
+    checks.for_mv(a, vec)
+    return matmul(a, vec)
+
+
+def dot(a: Tensor, tensor: Tensor) -> Tensor:
+    """`matmul` for two vectors. Unlike NumPy's `dot`, it takes no matrices."""
+    checks.for_dot(a, tensor)
+    return matmul(a, tensor)
+
+
+def outer(a: Tensor, vec2: Tensor) -> Tensor:
+    """Each element of one vector times each element of another."""
+    checks.for_outer(a, vec2)
+    return a.unsqueeze(1) * vec2
+
+
+def tril(x: Tensor, diagonal: int = 0) -> Tensor:
+    """The lower triangle of each matrix: zeros where `column - row > diagonal`. The gradient has the same zeros."""
+    checks.for_triangle("tril", x)
+    return record("tril", row_major(np.tril, x._array, index(diagonal)), Rule(x, lambda grad: tril(grad, diagonal)))
+
+
+def triu(x: Tensor, diagonal: int = 0) -> Tensor:
+    """The upper triangle: zeros where `column - row < diagonal`."""
+    checks.for_triangle("triu", x)
+    return record("triu", row_major(np.triu, x._array, index(diagonal)), Rule(x, lambda grad: triu(grad, diagonal)))
+
+
+def diag(x: Tensor, diagonal: int = 0) -> Tensor:
+    """Of a matrix, a copy of its diagonal. Of a vector, the matrix that has it as its diagonal."""
+    if x.ndim not in (1, 2):
+        raise RuntimeError(f"diag(): Supports 1D or 2D tensors. Got {x.ndim}D")
+    if x.ndim == 2:
+        return x.diagonal(diagonal).clone()
+    size = len(x) + abs(diagonal)
+    start = diagonal if diagonal >= 0 else -diagonal * size
+    return scatter(x, (size, size), (x.shape, (size + 1,), start))
+
+
+def trace(x: Tensor) -> Tensor:
+    if x.ndim != 2:
+        raise RuntimeError(f"trace: expected a matrix, but got tensor with dim {x.ndim}")
+    return x.diagonal().sum()

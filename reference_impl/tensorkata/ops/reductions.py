@@ -10,6 +10,8 @@ import numpy as np
 
 from .. import core
 from ..compat.arguments import Sizes, axis_numbers, replaced, without
+from ..compat.keywords import takes_axis
+from ..dtypes import DType
 from ..graph import Rule, record
 from ..layout import Shape
 from ..storage import compute, layout_of, view_of, wrap
@@ -35,10 +37,23 @@ def _reduce(function: Callable[..., Any], x: Tensor, axes: Shape, keepdim: bool)
     return compute(lambda: np.asarray(function(x._array, axis=axes, keepdims=keepdim), order="C"))
 
 
+def with_axes(y: Tensor, shape: Shape, axes: Shape) -> Tensor:
+    """What was reduced from `shape`, as `keepdim=True` would have left it."""
+    return y.reshape([1 if axis in axes else size for axis, size in enumerate(shape)])
+
+
 def sum(
-    x: Tensor, dim: Sizes | None = None, keepdim: bool = False, *, axis: Sizes | None = None, keepdims: bool = False
+    x: Tensor,
+    dim: Sizes | None = None,
+    keepdim: bool = False,
+    *,
+    axis: Sizes | None = None,
+    keepdims: bool = False,
+    dtype: DType | None = None,
 ) -> Tensor:
     """Add up along `dim`. Like PyTorch, it also accepts NumPy's spellings `axis` and `keepdims`."""
+    if dtype is not None:
+        return sum(x.to(dtype), dim, keepdim, axis=axis, keepdims=keepdims).to(dtype)
     shape, axes = x._array.shape, _axes(x, axis if dim is None else dim)
     keepdim = keepdim or keepdims
     y = _reduce(np.add.reduce, x if x._array.dtype.kind == "f" else x.long(), axes, keepdim)
@@ -54,8 +69,15 @@ def _expand_along(axes: Shape, grad: Tensor, shape: Shape, keepdim: bool) -> Ten
 
 
 def mean(
-    x: Tensor, dim: Sizes | None = None, keepdim: bool = False, *, axis: Sizes | None = None, keepdims: bool = False
+    x: Tensor,
+    dim: Sizes | None = None,
+    keepdim: bool = False,
+    *,
+    axis: Sizes | None = None,
+    keepdims: bool = False,
+    dtype: DType | None = None,
 ) -> Tensor:
+    x = x if dtype is None else x.to(dtype)
     if not x.dtype.is_floating_point:
         raise RuntimeError(
             "mean(): could not infer output dtype. Input dtype must be either a floating point or complex dtype. "
@@ -65,28 +87,39 @@ def mean(
     return sum(x, axes, keepdim or keepdims) / prod(x.shape[axis] for axis in axes)
 
 
+def _named_axes(x: Tensor, dim: Sizes | None) -> Shape:
+    """To `any` and `all`, unlike `sum`, `dim=()` means no axis."""
+    return tuple(range(x.ndim)) if dim is None else axis_numbers(dim, x.ndim)
+
+
+@takes_axis
 def any(x: Tensor, dim: Sizes | None = None, keepdim: bool = False) -> Tensor:
-    return _reduce(np.any, x, _axes(x, dim), keepdim)
+    return _reduce(np.any, x, _named_axes(x, dim), keepdim)
 
 
+@takes_axis
 def all(x: Tensor, dim: Sizes | None = None, keepdim: bool = False) -> Tensor:
-    return _reduce(np.all, x, _axes(x, dim), keepdim)
+    return _reduce(np.all, x, _named_axes(x, dim), keepdim)
 
 
+@takes_axis
 def max(x: Tensor, dim: int | Tensor | None = None, keepdim: bool = False) -> Any:
     """The largest of everything; along `dim`, as `(values, indices)`; or, given a second tensor, of each pair."""
     return x.maximum(dim) if isinstance(dim, core.Tensor) else _extreme("max", np.argmax, x, dim, keepdim)
 
 
+@takes_axis
 def min(x: Tensor, dim: int | Tensor | None = None, keepdim: bool = False) -> Any:
     """The smallest, in the same three forms as `max`."""
     return x.minimum(dim) if isinstance(dim, core.Tensor) else _extreme("min", np.argmin, x, dim, keepdim)
 
 
+@takes_axis
 def argmax(x: Tensor, dim: int | None = None, keepdim: bool = False) -> Tensor:
     return _position("argmax", np.argmax, x, dim, keepdim)
 
 
+@takes_axis
 def argmin(x: Tensor, dim: int | None = None, keepdim: bool = False) -> Tensor:
     return _position("argmin", np.argmin, x, dim, keepdim)
 

@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from ..compat.arguments import Sizes
+from ..compat.keywords import refuses_device
+from ..compat.memory_order import laid_out_like
 from ..creation import leaf, new_shape
 from ..dtypes import DType, checked, float32, int64
 
@@ -32,6 +34,7 @@ def _floating(dtype: DType | None) -> DType:
     return dtype
 
 
+@refuses_device
 def rand(*size: Sizes, dtype: DType | None = None, requires_grad: bool = False) -> Tensor:
     """Uniform in [0, 1)."""
     dtype = _floating(dtype)
@@ -39,11 +42,13 @@ def rand(*size: Sizes, dtype: DType | None = None, requires_grad: bool = False) 
     return leaf(np.minimum(_generator().random_sample(new_shape(size)), below_one), dtype, requires_grad)
 
 
+@refuses_device
 def randn(*size: Sizes, dtype: DType | None = None, requires_grad: bool = False) -> Tensor:
     """Normal, with mean 0 and variance 1."""
     return leaf(_generator().standard_normal(new_shape(size)), _floating(dtype), requires_grad)
 
 
+@refuses_device
 def randint(low: int, high: Any = None, size: Sizes | None = None, *, dtype: DType | None = None) -> Tensor:
     """Uniform integers in [low, high): `randint(low, high, size)` or `randint(high, size)`."""
     if size is None and isinstance(high, (tuple, list)):
@@ -55,3 +60,41 @@ def randint(low: int, high: Any = None, size: Sizes | None = None, *, dtype: DTy
     if low >= high:
         raise RuntimeError(f"random_ expects 'from' to be less than 'to', but got from={low} >= to={high}")
     return leaf(_generator().randint(low, high, new_shape((size,)), dtype=np.int64), checked(dtype, int64), False)
+
+
+@refuses_device
+def rand_like(x: Tensor, *, dtype: DType | None = None, requires_grad: bool = False) -> Tensor:
+    return laid_out_like(rand(x.shape, dtype=dtype or x.dtype), x).requires_grad_(requires_grad)
+
+
+@refuses_device
+def randn_like(x: Tensor, *, dtype: DType | None = None, requires_grad: bool = False) -> Tensor:
+    return laid_out_like(randn(x.shape, dtype=dtype or x.dtype), x).requires_grad_(requires_grad)
+
+
+@refuses_device
+def randperm(n: int, *, dtype: DType | None = None) -> Tensor:
+    """The integers from 0 to `n - 1`, shuffled."""
+    return leaf(_generator().permutation(*new_shape((n,))), checked(dtype, int64), False)
+
+
+def multinomial(x: Tensor, num_samples: int, replacement: bool = False) -> Tensor:
+    """Positions drawn from each row, with chances in proportion to the row's elements."""
+    if x.ndim not in (1, 2):
+        raise RuntimeError("prob_dist must be 1 or 2 dim")
+    if num_samples <= 0:
+        raise RuntimeError("cannot sample n_sample <= 0 samples")
+    if num_samples > x.shape[-1] and not replacement:
+        raise RuntimeError("cannot sample n_sample > prob_dist.size(-1) samples without replacement")
+    weights = x._array.astype(np.float64)
+    if not (np.isfinite(weights) & (weights >= 0)).all():
+        raise RuntimeError("probability tensor contains either `inf`, `nan` or element < 0")
+    if not weights.any(-1).all():
+        raise RuntimeError("invalid multinomial distribution (sum of probabilities <= 0)")
+    if replacement:
+        rows = weights.reshape(-1, x.shape[-1])
+        draws = [_generator().choice(len(row), num_samples, p=row / row.sum()) for row in rows]
+        return leaf(np.reshape(draws, (*x.shape[:-1], num_samples)), int64, False)
+    # A race: each position runs at the speed of its weight, over a random distance. The first to arrive are drawn.
+    order = np.argsort(-weights / _generator().standard_exponential(x.shape), kind="stable")
+    return leaf(order[..., :num_samples], int64, False)

@@ -1,0 +1,81 @@
+"""The argument forms of softmax and the statistics, and what they refuse, in PyTorch's words."""
+
+from __future__ import annotations
+
+import math
+from typing import TYPE_CHECKING, Any
+
+from ..dtypes import DType
+from ..layout import Shape
+from .arguments import Sizes, axis_number, axis_numbers, type_name
+
+if TYPE_CHECKING:
+    from ..core import Tensor
+
+
+def one_axis(name: str, x: Tensor, dim: int) -> int:
+    if not hasattr(dim, "__index__"):
+        raise TypeError(f"{name}(): argument 'dim' must be int, not {type_name(dim)}")
+    return axis_number(dim, x.ndim)
+
+
+def some_axes(x: Tensor, dim: Sizes | None) -> Shape:
+    """No axis named means every axis."""
+    return (() if dim is None else axis_numbers(dim, x.ndim)) or tuple(range(x.ndim))
+
+
+def for_softmax(name: str, x: Tensor, dim: int, dtype: DType | None) -> tuple[Tensor, Shape]:
+    axis = one_axis(name, x, dim)
+    x = x.to(dtype or x.dtype)
+    if not x.dtype.is_floating_point:
+        kernel = f"{name}_lastdim_kernel_impl" if axis >= x.ndim - 1 else "softmax_kernel_impl"
+        raise NotImplementedError(f"\"{kernel}\" not implemented for '{x.dtype.cpp_name}'")
+    return x, (axis,) if x.ndim else ()
+
+
+def for_logsumexp(x: Tensor, dim: Sizes, keepdim: bool) -> Shape:
+    return some_axes(x, dim)
+
+
+def for_variance(x: Tensor, dim: Any, unbiased: bool | None, correction: float | None) -> tuple[Shape, float]:
+    """The axes, and the number to divide by."""
+    if isinstance(dim, bool):  # as in `x.var(False)`
+        dim, unbiased = None, dim
+    if unbiased is not None and correction is not None:
+        raise TypeError("var() and std() take `unbiased` or `correction`, but not both")
+    if not x.dtype.is_floating_point:
+        raise RuntimeError("std and var only support floating point and complex dtypes")
+    axes = some_axes(x, dim)
+    if correction is None:
+        correction = 1 if unbiased is None else int(unbiased)
+    return axes, max(math.prod(x.shape[axis] for axis in axes) - correction, 0)
+
+
+def for_norm(x: Tensor, p: float | str | None, dim: Sizes | None, dtype: DType | None) -> tuple[Tensor, float, Shape]:
+    if isinstance(p, str) and p != "fro":
+        raise RuntimeError(f"tensorkata's norm takes a number or 'fro' as p. It leaves out {p!r}.")
+    if not x.dtype.is_floating_point:
+        raise RuntimeError(
+            f"linalg.vector_norm: Expected a floating point or complex tensor as input. Got {x.dtype.cpp_name}"
+        )
+    power, axes = 2 if p is None or isinstance(p, str) else p, some_axes(x, dim)
+    if (power < 0 or power == math.inf) and any(x.shape[axis] == 0 for axis in axes):
+        raise RuntimeError(
+            f"linalg.vector_norm cannot compute the {power:g} norm on an empty tensor "
+            "because the operation does not have an identity"
+        )
+    return x.to(dtype or x.dtype), power, axes
+
+
+def for_extreme(name: str, x: Tensor, dim: Sizes | None) -> Shape:
+    """The axes of `amax` or `amin`, none of which may be empty."""
+    if x.numel() == 0 and dim in (None, (), []):
+        raise RuntimeError(
+            f"{name}(): Expected reduction dim to be specified for input.numel() == 0. "
+            "Specify the reduction dim with the 'dim' argument."
+        )
+    axes = some_axes(x, dim)
+    for axis in axes:
+        if x.shape[axis] == 0:
+            raise IndexError(f"{name}(): Expected reduction dim {axis} to have non-zero size.")
+    return axes

@@ -1,0 +1,77 @@
+"""Second names that PyTorch has for an operation, and its small questions about tensors and types."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from .. import core
+from ..dtypes import DType, checked, float32
+from ..ops.joining import cat, tensor_sequence
+from .arguments import Sizes, require_tensors
+from .keywords import takes_axis
+
+if TYPE_CHECKING:
+    from ..core import Tensor
+
+
+def clip(x: Tensor, min: float | Tensor | None = None, max: float | Tensor | None = None) -> Tensor:
+    return x.clamp(min, max)
+
+
+def swapaxes(x: Tensor, axis0: int, axis1: int) -> Tensor:
+    return x.transpose(axis0, axis1)
+
+
+def moveaxis(x: Tensor, source: Sizes, destination: Sizes) -> Tensor:
+    return x.movedim(source, destination)
+
+
+@takes_axis
+def concat(tensors: Sequence[Tensor], dim: int = 0) -> Tensor:
+    return cat(tensors, dim)
+
+
+@takes_axis
+def concatenate(tensors: Sequence[Tensor], dim: int = 0) -> Tensor:
+    return cat(tensors, dim)
+
+
+def vstack(tensors: Sequence[Tensor]) -> Tensor:
+    """`cat` along the first axis, where a vector counts as a row."""
+    return cat([x if x.ndim > 1 else x.reshape(1, x.numel()) for x in tensor_sequence("vstack", tensors)])
+
+
+def hstack(tensors: Sequence[Tensor]) -> Tensor:
+    """`cat` along the second axis, or along the only one."""
+    parts = [x if x.ndim else x.view(1) for x in tensor_sequence("hstack", tensors)]
+    return cat(parts, 1 if parts and parts[0].ndim > 1 else 0)
+
+
+def type_as(x: Tensor, other: Tensor) -> Tensor:
+    require_tensors("type_as", other=other)
+    return x.to(other.dtype)
+
+
+def is_floating_point(x: Tensor) -> bool:
+    return x.dtype.is_floating_point
+
+
+def is_tensor(obj: Any) -> bool:
+    return isinstance(obj, core.Tensor)
+
+
+class finfo:
+    """The limits of a floating point type."""
+
+    def __init__(self, type: DType = float32) -> None:
+        if not checked(type, float32).is_floating_point:
+            raise TypeError(f"finfo() requires a floating point type, not {type}")
+        limits = np.finfo(type.numpy)
+        self.bits, self.eps, self.tiny = limits.bits, float(limits.eps), float(limits.tiny)
+        self.min, self.max, self.smallest_normal = float(limits.min), float(limits.max), self.tiny
+
+    def __repr__(self) -> str:
+        return f"finfo(min={self.min:g}, max={self.max:g}, eps={self.eps:g}, tiny={self.tiny:g})"

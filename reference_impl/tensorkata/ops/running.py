@@ -1,0 +1,123 @@
+"""Running sums, products and maxima: the scans that are common enough to have names. Also `prod` and `diff`."""
+
+from __future__ import annotations
+
+import math
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ..compat.keywords import takes_axis
+from ..compat.memory_order import row_major
+from ..compat.reduction_checks import one_axis
+from ..creation import ones_like
+from ..dtypes import DType, bool_, checked, int64
+from ..graph import Rule, record
+from ..indexing import narrow
+from ..storage import wrap
+from .gathering import picked_along
+from .joining import cat
+from .reductions import Extremes, with_axes
+
+if TYPE_CHECKING:
+    from ..core import Tensor
+
+
+def _numbers(x: Tensor, dtype: DType | None) -> Tensor:
+    """A mask counts as zeros and ones."""
+    return x.to(checked(dtype, int64 if x.dtype is bool_ else x.dtype))
+
+
+def _accumulate(step: np.ufunc, x: Tensor, axis: int) -> Tensor:
+    carry_type = np.float64 if x.dtype.is_floating_point else x.dtype.numpy  # so that rounding errors stay small
+    values = np.atleast_1d(x._array)
+    return row_major(lambda: step.accumulate(values, axis, carry_type).astype(values.dtype).reshape(x.shape))
+
+
+@takes_axis
+def cumsum(x: Tensor, dim: int, *, dtype: DType | None = None) -> Tensor:
+    """Running sums. An element is part of every sum from its own on, so the gradient is a running sum from the end."""
+    x, axis = _numbers(x, dtype), one_axis("cumsum", x, dim)
+    return record("cumsum", _accumulate(np.add, x, axis), Rule(x, lambda grad: cumsum(grad.flip(dim), dim).flip(dim)))
+
+
+@takes_axis
+def cumprod(x: Tensor, dim: int, *, dtype: DType | None = None) -> Tensor:
+    """Running products."""
+    x, axis = _numbers(x, dtype), one_axis("cumprod", x, dim)
+
+    def gradient(grad: Tensor, x: Tensor, y: Tensor) -> Tensor:
+        if x.ndim == 0 or x.numel() == 0:
+            return grad
+        # Solves `total[i] = grad[i] + x[i + 1] * total[i + 1]` in doubling steps. Dividing by `x` would fail at a 0.
+        total, factor, reach = grad, _shifted(x, axis, -1, 0), 1
+        while reach < x.shape[axis]:
+            total = total + factor * _shifted(total, axis, -reach, 0)
+            factor, reach = factor * _shifted(factor, axis, -reach, 0), 2 * reach
+        return total * _shifted(y, axis, 1, 1)
+
+    y = _accumulate(np.multiply, x, axis)
+    return record("cumprod", y, Rule(x, gradient, x, result=y))
+
+
+def _shifted(x: Tensor, axis: int, steps: int, fill: int) -> Tensor:
+    """`x` moved `steps` towards the end of an axis, with `fill` in the places that this frees."""
+    kept = narrow(x, axis, max(-steps, 0), x.shape[axis] - abs(steps))
+    filler = ones_like(narrow(x, axis, 0, abs(steps))) * fill
+    return cat([filler, kept] if steps > 0 else [kept, filler], axis)
+
+
+@takes_axis
+def prod(x: Tensor, dim: int | None = None, keepdim: bool = False, *, dtype: DType | None = None) -> Tensor:
+    """The product of everything, or along one axis. An element's slope is the product of all the others."""
+    x = _numbers(x, dtype)
+    axes = tuple(range(x.ndim)) if dim is None else (one_axis("prod", x, dim),)[: x.ndim]
+
+    def gradient(grad: Tensor, x: Tensor, y: Tensor) -> Tensor:
+        grad = with_axes(grad, x.shape, axes)
+        if math.prod(x.shape[axis] for axis in axes) == 1:
+            return grad
+        if (x != 0).all():
+            return grad * (with_axes(y, x.shape, axes) / x)
+        line, axis = (x.flatten(), 0) if dim is None else (x, axes[0])
+        before = cumprod(_shifted(line, axis, 1, 1), axis)
+        after = cumprod(_shifted(line, axis, -1, 1).flip(axis), axis).flip(axis)
+        return grad * (before * after).reshape(x.shape)
+
+    y = row_major(lambda: x._array.prod(axes, x.dtype.numpy, keepdims=keepdim))
+    return record("prod", y, Rule(x, gradient, x, result=y))
+
+
+@takes_axis
+def cummax(x: Tensor, dim: int) -> Extremes:
+    """Running maxima, as `(values, indices)`. Of equal elements, the latest counts."""
+    return _running_extreme("cummax", np.maximum, x, dim)
+
+
+@takes_axis
+def cummin(x: Tensor, dim: int) -> Extremes:
+    return _running_extreme("cummin", np.minimum, x, dim)
+
+
+def _running_extreme(name: str, choose: np.ufunc, x: Tensor, dim: int) -> Extremes:
+    axis, values = one_axis(name, x, dim), np.atleast_1d(x._array)
+    is_record = (values == _accumulate(choose, x, axis)._array) | np.isnan(values)
+    steps = np.indices(values.shape, np.int64, sparse=True)[axis]
+    indices = wrap(np.maximum.accumulate(steps * is_record, axis).reshape(x.shape).copy())
+    return Extremes(picked_along(name, x, axis, indices, x), indices)
+
+
+@takes_axis
+def diff(x: Tensor, n: int = 1, dim: int = -1, prepend: Tensor | None = None, append: Tensor | None = None) -> Tensor:
+    """Each element minus the one before it, `n` times over. It undoes `cumsum`, but for the first element."""
+    if x.ndim == 0:
+        raise RuntimeError("diff expects input to be at least one-dimensional")
+    if n < 0:
+        raise RuntimeError(f"order must be non-negative but got {n}")
+    if n and (prepend is not None or append is not None):
+        x = cat([part for part in (prepend, x, append) if part is not None], dim)
+    steps = min(n, x.size(dim))
+    for _ in range(steps):
+        later, earlier = narrow(x, dim, 1, x.size(dim) - 1), narrow(x, dim, 0, x.size(dim) - 1)
+        x = later ^ earlier if x.dtype is bool_ else later - earlier
+    return x if steps else x.clone()
