@@ -4,17 +4,22 @@ from tensorkata_course.language import current_language
 from tensorkata_course.site.markup import cell_anchor, link
 from tensorkata_course.sources.catalogue import built_in_lessons
 from tensorkata_course.sources.folder import FolderLesson
-from tensorkata_course.sources.glossary import Entry, entries_by_initial, glossary_opening, glossary_source
+from tensorkata_course.sources.glossary import (
+    Entry,
+    entries_by_initial,
+    glossary_opening,
+    glossary_source,
+    initial_anchor,
+)
 
 
 def glossary_page(lessons: list[FolderLesson]) -> str:
     built = {lesson.name for lesson in lessons}
     groups = entries_by_initial(glossary_source())
-    anchors = {initial: f"initial-{ord(initial[0])}" for initial in groups}
-    index = " ".join(link(f"#{anchor}", initial, "tk-button") for initial, anchor in anchors.items())
+    index = " ".join(link(f"#{initial_anchor(initial)}", initial, "tk-button") for initial in groups)
     pieces = [*glossary_opening(), "{.tk-initials}\n" + index]
     for initial, entries in groups.items():
-        pieces.append(f"{{#{anchors[initial]} .tk-initial}}\n## {initial}")
+        pieces.append(f"{{#{initial_anchor(initial)} .tk-initial}}\n## {initial}")
         for entry in entries:
             definition, particulars = entry.paragraphs(_lesson_link(entry, linked=entry.lesson in built))
             # The same anchor in every language, so that the language switch can keep the reader's place.

@@ -78,6 +78,11 @@ def entries_by_initial(source: ProseFolder) -> dict[str, list[Entry]]:
     return _grouped(latin + others)
 
 
+def initial_anchor(initial: str) -> str:
+    """In ASCII, because JupyterLab cannot follow a link to an anchor such as `#さ`."""
+    return f"initial-{ord(initial[0])}"
+
+
 def glossary_faults(source: ProseFolder, language: str) -> list[Fault]:
     """As with lessons, a community's translation may have gaps, and may fall behind."""
     faults = [

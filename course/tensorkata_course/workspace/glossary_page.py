@@ -7,7 +7,13 @@ from pathlib import Path
 from tensorkata_course.files import write_atomically
 from tensorkata_course.language import current_language, using_language
 from tensorkata_course.sources.catalogue import built_in_lessons
-from tensorkata_course.sources.glossary import Entry, entries_by_initial, glossary_opening, glossary_source
+from tensorkata_course.sources.glossary import (
+    Entry,
+    entries_by_initial,
+    glossary_opening,
+    glossary_source,
+    initial_anchor,
+)
 from tensorkata_course.sources.prose import fingerprint
 from tensorkata_course.workspace.state import Workspace
 
@@ -41,9 +47,9 @@ def _is_ours(path: Path) -> bool:
 
 def _page() -> str:
     groups = entries_by_initial(glossary_source())
-    pieces = [*glossary_opening(), " · ".join(f"[{initial}](#{initial})" for initial in groups)]
+    pieces = [*glossary_opening(), " · ".join(f"[{initial}](#{initial_anchor(initial)})" for initial in groups)]
     for initial, entries in groups.items():
-        pieces.append(f"## {initial}")
+        pieces += [f'<div id="{initial_anchor(initial)}"></div>', f"## {initial}"]
         for entry in entries:
             definition, particulars = entry.paragraphs(_lesson_link(entry))
             pieces += [f"### {entry.term}", definition, f"<small>{particulars}</small>"]
