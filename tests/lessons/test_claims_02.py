@@ -81,7 +81,7 @@ def test_a_negative_step_is_a_view_in_numpy_and_refused_by_pytorch():
         torch.arange(3)[::-1]
 
 
-@pytest.mark.parametrize("library", [np, torch], ids=["numpy", "torch"])
+@pytest.mark.parametrize("library", [np, torch, tk], ids=["numpy", "torch", "tk"])
 def test_indexing_with_a_list_copies(library):
     x = library.arange(3)
     picked = x[[0, 1]]

@@ -1,10 +1,12 @@
 """What the lesson on broadcasting says about NumPy, PyTorch and our own library."""
 
 import re
+import sys
 
 import numpy as np
 import pytest
 
+import tensorkata as tk
 from support.peers import needs
 
 
@@ -68,8 +70,8 @@ def test_meshgrid_keeps_the_order_of_its_vectors(lib):
     assert [(grid.shape, grid.stride()) for grid in grids] == [((2, 3), (1, 0)), ((2, 3), (0, 1))]
 
 
-def test_repeat_copies():
-    row = needs("torch").arange(3)
+def test_repeat_copies(lib):
+    row = lib.arange(3)
     assert row.repeat(2, 1).data_ptr() != row.data_ptr()
 
 
@@ -83,3 +85,35 @@ def test_numpy():
     assert not np.shares_memory(np.tile(row, (2, 1)), row)
     assert np.meshgrid(row[:2], row)[0].shape == (3, 2)
     assert np.meshgrid(row[:2], row, indexing="ij")[0].shape == (2, 3)
+
+
+def test_the_silent_bug_averages_over_every_pair(lib):
+    predictions, targets = [1.0, 2.0, 6.0], [0.0, 2.0, 3.0]
+    every_pair = sum((p - t) ** 2 for p in predictions for t in targets) / 3**2
+    assert ((lib.tensor(predictions)[:, None] - lib.tensor(targets)) ** 2).mean().item() == pytest.approx(every_pair)
+
+
+def test_a_stretched_tensor_refuses_assignment_but_takes_fill(lib):
+    column = lib.tensor([[1], [2]])
+    wide = column.expand(2, 3)
+    with refusal("more than one element of the written-to tensor"):
+        wide[:] = wide + 0
+    wide.fill_(5)
+    assert column.tolist() == [[5], [5]]
+
+
+def functions_run_by(function, *arguments):
+    names, before = set(), sys.getprofile()
+    sys.setprofile(lambda frame, _event, _value: names.add(frame.f_code.co_name))
+    try:
+        function(*arguments)
+    finally:
+        sys.setprofile(before)
+    return names
+
+
+def test_broadcast_tensors_runs_the_two_functions_and_a_sum_runs_neither():
+    # Unusual sizes, since the strides of an expansion are cached.
+    row, column, the_two = tk.zeros(137), tk.zeros(139, 1), {"broadcast_shapes", "expand_strides"}
+    assert not the_two & functions_run_by(tk.add, row, column)
+    assert the_two <= functions_run_by(tk.broadcast_tensors, row, column)

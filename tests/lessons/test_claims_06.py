@@ -59,8 +59,8 @@ def test_the_model_solutions_are_pytorch_functions():
     assert np.allclose(alone(tk.from_numpy(images.numpy())), functional.instance_norm(images, eps=1e-12), atol=1e-5)
 
 
-def test_pytorch_corrects_its_deviation_and_numpy_does_not():
-    pair = needs("torch").tensor([1.0, 3.0])
+def test_std_is_corrected_except_in_numpy(lib):
+    pair = lib.tensor([1.0, 3.0])
     assert pair.std().item() == pytest.approx(math.sqrt(2))
     assert pair.std(correction=0).item() == pair.numpy().std() == 1
 
@@ -143,3 +143,25 @@ def test_the_matrix_product_stretches_only_its_batch(lib):
     assert (lib.zeros(2) @ lib.zeros(2, 3)).shape == (3,) and (lib.zeros(2, 3) @ lib.zeros(3)).shape == (2,)
     with pytest.raises(RuntimeError, match="cannot be multiplied"):
         lib.zeros(2, 1) @ lib.zeros(3, 4)
+
+
+def test_einsum_takes_the_index_formula(lib):
+    p, q = lib.arange(6).view(2, 3), lib.arange(12).view(3, 4)
+    assert lib.einsum("ik,kj->ij", p, q).tolist() == (p @ q).tolist()
+
+
+def test_a_mask_as_an_index_covers_axes_from_the_left_and_never_stretches(lib):
+    table, columns = lib.tensor([[1, 2, 3], [4, 5, 6]]), lib.tensor([True, False, True])
+    assert table[:, columns].tolist() == [[1, 3], [4, 6]]
+    for mask in [columns, columns[None]]:
+        with pytest.raises(IndexError, match="shape of the mask"):
+            table[mask]
+    with pytest.raises(RuntimeError, match="numel"):
+        table[table > 6].max()
+
+
+def test_tensors_as_indices_broadcast_with_each_other_and_copy(lib):
+    table, rows, columns = lib.tensor([[1, 2, 3], [4, 5, 6]]), lib.tensor([0, 1]), lib.tensor([2, 0])
+    assert table[rows[:, None], columns].tolist() == [[3, 1], [6, 4]]
+    table[rows, columns].fill_(0)
+    assert table[rows, columns].tolist() == [3, 4]

@@ -181,10 +181,10 @@ for name, t in [("cloud", cloud), ("differences", differences), ("differences.su
 # %% [question] why_loop_free_costs
 # %% [text] selecting
 # %% [code] mask-as-index
-table = np.array([[1, 2, 3], [4, 5, 6]])
+table = tk.tensor([[1, 2, 3], [4, 5, 6]])
 print(table[table > 2].tolist())
-print(table[:, np.array([True, False, True])].tolist())
-print(table[np.array([0, 1]), np.array([2, 0])].tolist())
+print(table[:, tk.tensor([True, False, True])].tolist())
+print(table[tk.tensor([0, 1]), tk.tensor([2, 0])].tolist())
 
 # %% [text] selecting-rules
 # %% [text] elsewhere
