@@ -99,6 +99,7 @@ def test_the_glossary_is_in_the_navigation_and_the_search_and_leads_to_every_les
     entries = {section["id"]: section["text"] for section in index["glossary.html"]["sections"][1:]}
     assert len(entries) == len(glossary_source().blocks("en"))
     assert "prefix sum" in entries["term-running-sum"]
+    assert "href" not in entries["term-running-sum"]
     assert not index["glossary.html"]["isLesson"]
 
 

@@ -2,7 +2,6 @@
 
 from tensorkata_course.language import current_language
 from tensorkata_course.site.markup import cell_anchor, link
-from tensorkata_course.sources.catalogue import built_in_lessons
 from tensorkata_course.sources.folder import FolderLesson
 from tensorkata_course.sources.glossary import (
     Entry,
@@ -11,6 +10,7 @@ from tensorkata_course.sources.glossary import (
     glossary_source,
     initial_anchor,
 )
+from tensorkata_course.sources.lesson import Lesson
 
 
 def glossary_page(lessons: list[FolderLesson]) -> str:
@@ -20,17 +20,18 @@ def glossary_page(lessons: list[FolderLesson]) -> str:
     pieces = [*glossary_opening(), "{.tk-initials}\n" + index]
     for initial, entries in groups.items():
         pieces.append(f"{{#{initial_anchor(initial)} .tk-initial}}\n## {initial}")
-        for entry in entries:
-            definition, particulars = entry.paragraphs(_lesson_link(entry, linked=entry.lesson in built))
-            # The same anchor in every language, so that the language switch can keep the reader's place.
-            pieces += [f"{{#term-{entry.name} .tk-term}}\n### {entry.term}", definition]
-            pieces += ["{.tk-particulars}\n" + particulars] if particulars else []
+        pieces += (_entry_text(entry, linked=entry.lesson in built) for entry in entries)
     return "\n\n".join(pieces) + "\n"
 
 
-def _lesson_link(entry: Entry, *, linked: bool) -> str | None:
-    if not (lesson := built_in_lessons().get(entry.lesson)):
-        return None
-    title = lesson.title(current_language()).replace("`", "")
-    place = f"#{cell_anchor(entry.cell)}" if entry.cell else ""
-    return link(f"{lesson.name}.html{place}", title, "tk-lesson") if linked else title
+def _entry_text(entry: Entry, *, linked: bool) -> str:
+    def lesson_link(lesson: Lesson) -> str:
+        title = lesson.title(current_language()).replace("`", "")
+        place = f"#{cell_anchor(entry.cell)}" if entry.cell else ""
+        return link(f"{lesson.name}.html{place}", title, "tk-lesson") if linked else title
+
+    # The search reads the names, and passes over notes.
+    particulars = {"tk-names": entry.names_line(), "tk-notes": entry.lesson_line(lesson_link)}
+    # The same anchor in every language, so that the language switch can keep the reader's place.
+    pieces = [f"{{#term-{entry.name} .tk-term}}\n### {entry.term}", entry.definition]
+    return "\n\n".join(pieces + [f"{{.{style}}}\n{text}" for style, text in particulars.items() if text])

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 from itertools import groupby
@@ -10,6 +11,7 @@ from pathlib import Path
 from tensorkata_course.language import COMPLETE_LANGUAGES, ENGLISH, _, current_language
 from tensorkata_course.sources.catalogue import built_in_lessons
 from tensorkata_course.sources.faults import Fault
+from tensorkata_course.sources.lesson import Lesson
 from tensorkata_course.sources.prose import ProseFolder
 from tensorkata_course.sources.translations import findings, has_broken_emphasis
 
@@ -45,14 +47,16 @@ class Entry:
     lesson: str
     cell: str | None
 
-    def paragraphs(self, lesson_link: str | None) -> list[str]:
-        """What stands under the term: its definition, and a line of particulars."""
-        particulars = [
+    def names_line(self) -> str:
+        parts = [
             self.other_names and _("Also called: {names}").format(names=self.other_names),
             self.english and _("In English: {names}").format(names=self.english),
-            lesson_link and _("Lesson {link}").format(link=lesson_link),
         ]
-        return [self.definition, " · ".join(filter(None, particulars))]
+        return " · ".join(filter(None, parts))
+
+    def lesson_line(self, link: Callable[[Lesson], str]) -> str:
+        lesson = built_in_lessons().get(self.lesson)
+        return _("Lesson {link}").format(link=link(lesson)) if lesson else ""
 
 
 @cache

@@ -6,7 +6,6 @@ from pathlib import Path
 
 from tensorkata_course.files import write_atomically
 from tensorkata_course.language import current_language, using_language
-from tensorkata_course.sources.catalogue import built_in_lessons
 from tensorkata_course.sources.glossary import (
     Entry,
     entries_by_initial,
@@ -50,14 +49,12 @@ def _page() -> str:
     pieces = [*glossary_opening(), " · ".join(f"[{initial}](#{initial_anchor(initial)})" for initial in groups)]
     for initial, entries in groups.items():
         pieces += [f'<div id="{initial_anchor(initial)}"></div>', f"## {initial}"]
-        for entry in entries:
-            definition, particulars = entry.paragraphs(_lesson_link(entry))
-            pieces += [f"### {entry.term}", definition, f"<small>{particulars}</small>"]
+        pieces += map(_entry_text, entries)
     return "\n" + "\n\n".join(pieces) + "\n"
 
 
-def _lesson_link(entry: Entry) -> str | None:
-    if not (lesson := built_in_lessons().get(entry.lesson)):
-        return None
+def _entry_text(entry: Entry) -> str:
     place = f"#cell-id={entry.cell}" if entry.cell else ""
-    return f"[{lesson.title(current_language())}]({lesson.name}.ipynb{place})"
+    taught = entry.lesson_line(lambda lesson: f"[{lesson.title(current_language())}]({lesson.name}.ipynb{place})")
+    particulars = "<br>".join(filter(None, [entry.names_line(), taught]))
+    return f"### {entry.term}\n\n{entry.definition}\n\n<small>{particulars}</small>"

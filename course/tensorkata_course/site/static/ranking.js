@@ -9,6 +9,7 @@ const HALF_USES = { page: 5, section: 1.5 };
 const NEIGHBOUR_WORDS = 3;
 // The index of errors, the glossary and the front page mention everything, and teach nothing.
 const GUIDE_PAGE = 0.4;
+const GLOSSARY = "glossary.html";
 
 const bestFirst = (items) => items.filter(({ score }) => score > 0).sort((a, b) => b.score - a.score);
 
@@ -65,4 +66,11 @@ function judgePage(page, terms, needsAll) {
   return { ...page, title: opening.title, score, sections };
 }
 
-export const rank = (pages, terms, needsAll) => bestFirst(pages.map((page) => judgePage(page, terms, needsAll)));
+// The glossary's entry for the very thing that was asked follows the best page, ahead of lessons that only use the term.
+export function rank(pages, terms, needsAll) {
+  const ranked = bestFirst(pages.map((page) => judgePage(page, terms, needsAll)));
+  const defines = ({ url, sections }) => url === GLOSSARY && terms.every((term) => titleScore(sections[0], term));
+  const at = ranked.findIndex(defines);
+  if (at > 1) ranked.splice(1, 0, ...ranked.splice(at, 1));
+  return ranked;
+}
