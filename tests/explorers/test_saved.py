@@ -56,10 +56,22 @@ def test_a_detached_twin_spoils_and_numpy_goes_unnoticed(library):
             twin.numpy()[:] = 0
         y.sum().backward()
 
-    assert "`twin.zero_()` then wrote" in ending(lambda: through(True))
+    assert "`exp` saved `y` at version 0, and `twin.zero_()` then wrote" in ending(lambda: through(True))
     text = ending(lambda: through(False))
     assert "gradients may be wrong" in text
     assert "`twin.numpy()[:] = 0` then changed its values" in text
+
+
+def test_a_write_through_data_changes_the_values_and_not_the_version(library):
+    def forward():
+        y = leaf(library).exp()
+        raw = y.data
+        raw += 1
+        return y
+
+    text = ending(forward)
+    assert "y, raw: v0" in text
+    assert "`raw += 1` then changed its values" in text
 
 
 def test_a_graph_that_no_variable_holds_is_seen(library):
@@ -110,13 +122,13 @@ def test_the_callers_gradients_and_graph_stay_as_they_were(library):
     assert "backward succeeds" in ending(lambda: y)
     assert x.grad.tolist() == [1, 1]
     y.sum().backward()
-    assert "before this function could see it" in ending(lambda: y)
+    assert "before this function was called" in ending(lambda: y)
 
 
 def test_a_write_from_before_the_call_blames_no_line(library):
     y = leaf(library).exp()
     y += 1
-    assert "before this function could see it" in ending(lambda: y)
+    assert "before this function was called" in ending(lambda: y)
 
 
 def test_an_error_in_a_with_block_is_shown_on_its_own_line(library):
@@ -190,9 +202,20 @@ def test_it_steps_into_a_layer_of_pytorch():
 
     model = Block()
     text = ending(lambda: model(torch.ones(64, 300)))
-    assert "`relu` saved `earlier out` at version 0, and `out += x` then wrote" in text
+    assert "`relu` saved `out` at version 0, and `out += x` then wrote" in text
     assert "model.linear.weight" in text
     assert model.linear.weight.grad is None
+
+
+def test_batch_norms_own_updates_raise_no_alarm():
+    torch = needs("torch")
+    norm, x = torch.nn.BatchNorm1d(2), torch.eye(2)
+
+    def forward():
+        first = norm(x)
+        return first + norm(x)
+
+    assert "backward succeeds" in ending(forward)
 
 
 def test_an_endless_function_is_stopped_and_recording_goes_on(library, monkeypatch):

@@ -43,7 +43,7 @@ class SavedExplorer(Stepper):
                     reason=tracer.trace.error
                 )
             )
-        self.name, self.trace, self.passes = tracer.function.__name__, tracer.trace, tracer.passes
+        self.name, self.trace, self.passes = tracer.name, tracer.trace, tracer.passes
         has_last_step = self.passes and self.passes[-1].caller is None and not self.passes[-1].error
         self.moments = tracer.moments if has_last_step else [*tracer.moments, tracer.moments[-1]]
         self.last = len(self.moments) - 1
@@ -121,7 +121,7 @@ class SavedExplorer(Stepper):
             found = _in_state(final.operations, state)[::-1]
             culprits = [save.cause for _operation, save in found] + [end.place if self.trace.error else None]
             return [
-                Caption(_("Backward fails: `{error}`").format(error=final.error), "bad"),
+                Caption(_("Backward fails: `{error}`").format(error=final.error.partition(". ")[0]), "bad"),
                 *_causes(found),
             ], culprits[0]
         if altered := [pair for each in self.passes for pair in _in_state(each.operations, "altered")]:
@@ -162,7 +162,7 @@ def _causes(found: Found) -> list[Caption]:
         ),
         "freed": _("`{operation}` saved `{name}`, and `{line}` has freed it."),
     }
-    earlier = _("What `{operation}` saved was freed or spoiled before this function could see it.")
+    earlier = _("What `{operation}` saved had been freed or spoiled before this function was called.")
     texts = [
         (sentences[save.state] if save.cause else earlier).format(
             operation=operation.name, name=save.label, version=save.version, line=save.cause and _text(save.cause)

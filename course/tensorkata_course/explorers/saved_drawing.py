@@ -104,7 +104,8 @@ def _operations_drawing(operations: Sequence[Operation], moment: Moment, new: se
         style = "round now" if operation.number in new else "round"
         drawing.cell(0, 0, width, Box(clipped(operation.name, 14), style, tip=operation.name), HEIGHT)
         if saves := operation.saves:
-            boxes = [boxed(_save_box(save, moment), HEIGHT) for save in saves[:MOST_IN_A_ROW]]
+            urgent_first = sorted(saves, key=lambda save: save.state in ("intact", "freed"))
+            boxes = [boxed(_save_box(save, moment), HEIGHT) for save in urgent_first[:MOST_IN_A_ROW]]
             more = [label("…", "dim")] if len(saves) > MOST_IN_A_ROW else []
             drawing.arrow(width + 3, HEIGHT // 2, width + 21, HEIGHT // 2)
             drawing.place(width + 24, 0, row([*boxes, *more], gap=4, width=350 - width))
@@ -121,8 +122,7 @@ def _save_box(save: Save, moment: Moment) -> Box:
 
 
 def _stores_drawing(stores: Sequence[Store], written: set[int]) -> Drawing:
-    longest = 22 if page_width() == PAGE_WIDTH else 16
-    values = {store.number: shortened(store.values, longest + 2) for store in stores}
+    values = {store.number: shortened(store.values, 24 if page_width() == PAGE_WIDTH else 18) for store in stores}
     version_width = cell_width(f"v{store.version}" for store in stores)
     width = cell_width(values.values(), 64)
     rows = []
@@ -134,8 +134,8 @@ def _stores_drawing(stores: Sequence[Store], written: set[int]) -> Drawing:
         drawing.cell(version_width + 4, 0, width, box, HEIGHT)
         x, names = version_width + width + 12, store.names or ((store.label, ""),)
         for at, (name, kind) in enumerate([*names[:3], ("…", "")] if len(names) > 4 else names):
-            room = longest - 1 - len(kind) * 3 // 4
-            text = name if len(name) <= max(room, 6) else "…" + name[1 - max(room, 6) :]
+            letters = max(6, (min(page_width(), 440) - x - 6 - text_width(kind, "small")) // 8)
+            text = name if len(name) <= letters else "…" + name[1 - letters :]
             drawing.text(x, 16 + 17 * at, text, "mono" if store.names else "mono dim")
             if kind:
                 drawing.text(x + text_width(text, "mono") + 6, 16 + 17 * at, kind, "small dim")

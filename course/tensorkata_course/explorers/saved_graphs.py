@@ -1,6 +1,7 @@
 """Ask tensorkata and PyTorch the same questions: what has this node saved, and has its storage been written to since?
 
-PyTorch counts versions. tensorkata stamps a storage with the time of its last write, so its writes are counted here.
+PyTorch notes the version of each tensor that it saves. tensorkata notes the time, so the times of its writes are kept
+here, to work the version out.
 """
 
 import re
@@ -24,6 +25,7 @@ class Slot:
     tensor: Any
     version: int
     is_freed: Callable[[], bool]
+    may_drift: bool = False  # batch norm changes its running statistics unnoticed, on purpose
 
 
 FREED_EARLIER = Slot(None, 0, lambda: True)
@@ -38,7 +40,7 @@ class TkGraphs:
         self.write_times.setdefault(storage, []).append(clock.writes + 1)
 
     def version(self, tensor: Any) -> int:
-        return len(self.write_times.get(tensor.storage(), ()))
+        return int(tensor._version)
 
     def node(self, tensor: Any) -> Any:
         return node_of(tensor)
@@ -65,10 +67,9 @@ class TkGraphs:
         return slots
 
     def _slot(self, node: Any, tensor: Any, is_freed: Callable[[], bool]) -> Slot:
-        times = self.write_times.get(tensor.storage(), [])
-        if not times and tensor.storage().last_write > node.created_at:  # spoiled before the function was called
-            times = self.write_times[tensor.storage()] = [tensor.storage().last_write]
-        return Slot(tensor, bisect_right(times, node.created_at), is_freed)
+        storage = tensor.storage()
+        times = self.write_times.get(storage, [storage.last_write])  # it may be from before the function was called
+        return Slot(tensor, storage.version - (len(times) - bisect_right(times, node.created_at)), is_freed)
 
 
 class TorchGraphs:
@@ -105,7 +106,7 @@ class TorchGraphs:
             for at, tensor in enumerate(record.data for record in records or ()):
                 if tensor is not None:
                     version = saved_at.get(tensor._version, tensor._version)
-                    slots.append(Slot(tensor, version, partial(_is_freed, node, attribute, at)))
+                    slots.append(Slot(tensor, version, partial(_is_freed, node, attribute, at), "running" in attribute))
         return slots
 
 

@@ -65,6 +65,7 @@ class Moment:
 @dataclass
 class _WatchedStorage:
     number: int
+    memory: Any  # held, so that its id is not used again
     last_name: str = ""
     writes: dict[int, Snapshot | None] = field(default_factory=dict)  # the line that brought each version about
 
@@ -82,7 +83,7 @@ class Ledger:
     def __init__(self) -> None:
         self.tk, self.torch = TkGraphs(), TorchGraphs()
         self._nodes: dict[Any, tuple[int, list[_WatchedSlot] | None]] = {}
-        self._storages: dict[Any, _WatchedStorage] = {}
+        self._storages: dict[int, _WatchedStorage] = {}
         self._node_numbers, self._storage_numbers = count(), count()
         self._has_looked = False
 
@@ -100,14 +101,17 @@ class Ledger:
         nodes = {node: graphs for graphs, node in everything if graphs.inputs(node)}
         self._nodes = {node: self._nodes.get(node) or self._watch(graphs, node) for node, graphs in nodes.items()}
 
-        on_storage: dict[Any, list[tuple[str, Any]]] = {}
+        on_storage: dict[int, list[tuple[str, Any]]] = {}
         for name, tensor in sorted(named, key=lambda pair: pair[1]._base is not None):
             on_storage.setdefault(_storage(tensor), []).append((name, tensor))
         for _number, watched in self._nodes.values():
             for tensor in (each.slot.tensor for each in watched or () if each.slot.tensor is not None):
                 on_storage.setdefault(_storage(tensor), []).append(("", tensor))
         known = self._storages
-        self._storages = {key: known.get(key) or _WatchedStorage(next(self._storage_numbers)) for key in on_storage}
+        self._storages = {
+            key: known.get(key) or _WatchedStorage(next(self._storage_numbers), _memory(tensors[0][1]))
+            for key, tensors in on_storage.items()
+        }
         stores = {key: self._store(self._storages[key], tensors, place) for key, tensors in on_storage.items()}
 
         operations = []
@@ -124,10 +128,10 @@ class Ledger:
 
     def _watch(self, graphs: Graphs, node: Any) -> tuple[int, list[_WatchedSlot] | None]:
         slots = graphs.slots(node)
-        watched = {}
+        watched: dict[Any, _WatchedSlot] = {}
         for slot in slots or ():
             if slot.tensor is None:
-                watched[None, ()] = _WatchedSlot(slot, None, Save(state="freed"))
+                watched[None] = _WatchedSlot(slot, None, Save(state="freed"))
                 continue
             is_as_saved = graphs.version(slot.tensor) == slot.version
             save = Save(version=slot.version, values=_values(slot.tensor) if is_as_saved else UNKNOWN)
@@ -135,14 +139,17 @@ class Ledger:
         return next(self._node_numbers), None if slots is None else list(watched.values())
 
     def _store(self, storage: _WatchedStorage, tensors: list[tuple[str, Any]], place: Snapshot) -> Store:
-        version = max(self.graphs_of(tensor).version(tensor) for _name, tensor in tensors)
-        storage.writes.setdefault(version, place if self._has_looked else None)
         name, first = next((pair for pair in tensors if pair[0] and pair[1].requires_grad), tensors[0])
+        # `.data` has a counter of its own, so ask a saved tensor if there is one.
+        counted = next((tensor for name, tensor in tensors if not name), first)
+        version = self.graphs_of(counted).version(counted)
+        storage.writes.setdefault(version, place if self._has_looked else None)
         is_in_graph = any(tensor.requires_grad for _name, tensor in tensors)
         names = tuple((name, _kind(tensor, is_in_graph and tensor is not first)) for name, tensor in tensors if name)
         storage.last_name = name or storage.last_name
         label = name or (_("earlier {name}").format(name=storage.last_name) if storage.last_name else _values(first))
-        return Store(storage.number, label, names, _values(tensors[0][1]), version)
+        base = tensors[0][1]._base
+        return Store(storage.number, label, names, _values(tensors[0][1] if base is None else base), version)
 
     def _update(self, watched: _WatchedSlot, store: Store, tensors: list[tuple[str, Any]], place: Snapshot) -> None:
         slot, save = watched.slot, watched.save
@@ -155,7 +162,7 @@ class Ledger:
             writes = self._storages[_storage(slot.tensor)].writes
             cause = next((line for version, line in writes.items() if version > slot.version), place)
             save = replace(save, state="spoiled", cause=cause)
-        elif save.state == "intact" and _contents(slot.tensor) != watched.contents:
+        elif save.state == "intact" and not slot.may_drift and _contents(slot.tensor) != watched.contents:
             save = replace(save, state="altered", cause=place)
         watched.save = save
 
@@ -178,8 +185,14 @@ def _is_strided(tensor: Any) -> bool:
     return not is_torch(tensor) or (str(tensor.layout) == "torch.strided" and not tensor.is_nested)
 
 
-def _storage(tensor: Any) -> Any:
-    return tensor.untyped_storage() if _is_strided(tensor) else id(tensor)
+def _memory(tensor: Any) -> Any:
+    if not is_torch(tensor):
+        return tensor.storage().flat
+    return tensor.untyped_storage() if _is_strided(tensor) else tensor
+
+
+def _storage(tensor: Any) -> int:
+    return id(_memory(tensor))
 
 
 def _layout(tensor: Any) -> tuple[Any, ...]:

@@ -44,6 +44,8 @@ class SavedTracer(Tracer):
         self._globals: dict[str, None] = {}
         self._named: list[tuple[str, Any]] = []
         self._roots: list[Any] = []
+        self._kept: list[tuple[str, Any]] = []
+        self.name = self.function.__name__
         self._backward_frame: FrameType | None = None
         self._raised: BaseException | None = None
         self._raised_at = self._depth = 0
@@ -59,7 +61,7 @@ class SavedTracer(Tracer):
                 del self.moments[self._raised_at + 1 :]
             elif is_tensor(result) and not self.trace.stopped and self._awaits_backward(result):
                 self._run_backward(result)
-        self._named, self._roots, self._raised, self.trace.result = [], [], None, None
+        self._named, self._roots, self._kept, self._raised, self.trace.result = [], [], [], None, None
         self.ledger = Ledger()
 
     def _awaits_backward(self, result: Any) -> bool:
@@ -119,6 +121,8 @@ class SavedTracer(Tracer):
                 if len(self._frames) > 1:  # what happens next belongs to the rest of the caller's line
                     self._end_line()
                     caller, self._depth = list(self._frames)[-2], len(self._frames) - 1
+                    if caller.f_code.co_name == "<lambda>":  # it only supplies arguments, and has no names to show
+                        self.name, self._kept = frame.f_code.co_name, _variables(frame)
                     listing = self._listing(caller.f_code)
                     self._place = Snapshot(listing, listing.starts.get(caller.f_lineno, caller.f_lineno), (), {})
         return super()._on_event(frame, event, argument)
@@ -142,17 +146,21 @@ class SavedTracer(Tracer):
 
     def _find_tensors(self) -> None:
         namespace = self.function.__globals__
-        variables = []
+        variables = list(self._kept) if len(self._frames) == 1 else []
         for frame in self._frames:
             self._globals |= dict.fromkeys(globals_used(frame.f_code))
-            code, values = frame.f_code, frame.f_locals
-            in_order = dict.fromkeys([*code.co_varnames, *code.co_cellvars, *code.co_freevars])
-            variables += [(name, values[name]) for name in in_order if name in values]
+            variables += _variables(frame)
         variables += [(name, namespace[name]) for name in self._globals if name in namespace]
         self._named = named_tensors(variables, namespace.get("__name__", ""))
 
     def spell(self, value: Any, length: int = 16) -> str:
         return brief(value, length)
+
+
+def _variables(frame: FrameType) -> list[tuple[str, Any]]:
+    code, values = frame.f_code, frame.f_locals
+    in_order = dict.fromkeys([*code.co_varnames, *code.co_cellvars, *code.co_freevars])
+    return [(name, values[name]) for name in in_order if name in values]
 
 
 def _is_idle(before: Moment, after: Moment) -> bool:

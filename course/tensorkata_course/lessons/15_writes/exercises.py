@@ -48,6 +48,10 @@ def saves_another_tensor(x: tk.Tensor) -> WithRule:
     return x.tanh(), lambda grad: grad * slope
 
 
+def no_rule_returned(x: tk.Tensor) -> tuple[tk.Tensor, tk.Tensor]:
+    return x.tanh(), 1 - x.tanh() ** 2
+
+
 def slope_alone(x: tk.Tensor) -> WithRule:
     y = x.tanh()
     return y, lambda grad: 1 - y * y
@@ -72,6 +76,7 @@ def _random_steps(random: Random, length: int, kinds: list[str]) -> Steps:
     steps: Steps = [NEW]
     for _ in range(length):
         kind, old, new = random.choice(kinds), random.choice(steps)[1], random.choice("xyuv")
+        kind = kind[0] + kind[1:]  # an equal string that is another object, so that `is` does not pass for `==`
         steps.append((kind, new, old) if kind in ("view", "clone") else (kind, new if kind == "new" else old))
     return steps
 
@@ -471,7 +476,7 @@ EXERCISES = [
         cases=tanh_cases,
         reference=tanh_reference,
         probe="try_rule",
-        mistakes=[saves_the_input, saves_another_tensor, slope_alone, input_for_result, tanh_twice],
+        mistakes=[saves_the_input, saves_another_tensor, no_rule_returned, slope_alone, input_for_result, tanh_twice],
     ),
     Prediction(
         "predict_harmless_writes",

@@ -303,7 +303,7 @@ for weights in train_weights(w, xs, ys, 0.1, 41)[::10]:
     print([round(weight, 2) for weight in weights.tolist()])
 
 # %% [question] why_not_silence_it
-# %% [text] five-messages
+# %% [text] messages
 # %% [text] elsewhere
 # %% [text] in-pytorch
 # %% [code] pytorch-answers

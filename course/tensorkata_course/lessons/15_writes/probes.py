@@ -18,8 +18,13 @@ def leaf(values: Any, grad: Any = None) -> tk.Tensor:
 def try_rule(answer: Answer, x: tk.Tensor) -> Facts:
     """Writing to a tensor shows whether the rule reads it."""
     given = x.clone()
-    y, rule = answer(given)
-    facts = Facts(x=given.tolist(), y=y.tolist())
+    result = answer(given)
+    is_pair = isinstance(result, tuple | list) and len(result) == 2 and callable(result[1])
+    facts = Facts({"len(result) == 2 and callable(result[1])": is_pair})
+    if not is_pair:
+        return facts
+    y, rule = result
+    facts |= {"x": given.tolist(), "y": y.tolist()}
     facts["rule(tk.ones_like(x))"] = rule(tk.ones_like(x)).tolist()
     facts["rule(x)"] = rule(x.clone()).tolist()
     given.zero_()
@@ -31,7 +36,10 @@ def try_rule(answer: Answer, x: tk.Tensor) -> Facts:
 
 def try_backward(answer: Answer, w: tk.Tensor, xs: tk.Tensor) -> Facts:
     result = answer(w, xs)
-    facts = Facts(result=result.detach().numpy())
+    facts = Facts({"isinstance(result, tk.Tensor)": isinstance(result, tk.Tensor)})
+    if not isinstance(result, tk.Tensor):
+        return facts
+    facts["result"] = result.detach().numpy()
     try:
         result.sum().backward()
         facts["result.sum().backward()"] = None
@@ -56,7 +64,11 @@ def try_step(answer: Answer, weights: list[tk.Tensor], rate: float) -> Facts:
 def try_training(answer: Answer, w: tk.Tensor, xs: tk.Tensor, ys: tk.Tensor, rate: float, steps: int) -> Facts:
     with tk.enable_grad():
         result = answer(w, xs, ys, rate, steps)
-    facts = Facts({"result": [t.tolist() for t in result], "w": w.tolist()})
+    are_tensors = all(isinstance(t, tk.Tensor) for t in result)
+    facts = Facts({"all(isinstance(t, tk.Tensor) for t in result)": are_tensors})
+    if not are_tensors:
+        return facts
+    facts |= {"result": [t.tolist() for t in result], "w": w.tolist()}
     facts["w.is_leaf and w.requires_grad"] = w.is_leaf and w.requires_grad
     facts["any(t.requires_grad for t in result)"] = any(t.requires_grad for t in result)
     facts["any(t.data_ptr() == w.data_ptr() for t in result)"] = any(t.data_ptr() == w.data_ptr() for t in result)
