@@ -24,8 +24,8 @@ ENTRY = re.compile(
 REMARK = re.compile(r" ?[(（].*")
 KANJI = re.compile(r"[\u4e00-\u9fff]")
 # The rows of a Japanese dictionary. In each, a kana's place gives its vowel.
-KANA_ROWS = ("あいうえお", "かきくけこ", "さしすせそ", "たちつてと", "なにぬねの")
-KANA_ROWS += ("はひふへほ", "まみむめも", "や ゆ よ", "らりるれろ", "わ ん を")
+KANA = "あいうえおかきくけこさしすせそたちつてとなにぬねのはひふへほまみむめもや ゆ よらりるれろわ ん を"
+KANA_ROWS = [KANA[start : start + 5] for start in range(0, len(KANA), 5)]
 VOWELS = {kana: vowel for row in KANA_ROWS for kana, vowel in zip(row, KANA_ROWS[0], strict=True) if kana != " "}
 AS_HIRAGANA = {code: code - ord("ア") + ord("あ") for code in range(ord("ァ"), ord("ヶ") + 1)}
 AS_FULL_SIZE = str.maketrans("ぁぃぅぇぉっゃゅょ", "あいうえおつやゆよ")

@@ -69,8 +69,8 @@ function judgePage(page, terms, needsAll) {
 // The glossary's entry for the very thing that was asked follows the best page, ahead of lessons that only use the term.
 export function rank(pages, terms, needsAll) {
   const ranked = bestFirst(pages.map((page) => judgePage(page, terms, needsAll)));
-  const defines = ({ url, sections }) => url === GLOSSARY && terms.every((term) => titleScore(sections[0], term));
-  const at = ranked.findIndex(defines);
+  const inTitle = ({ hits }) => new Set(hits.filter(({ field }) => field === "title").map(({ term }) => term));
+  const at = ranked.findIndex(({ url, sections }) => url === GLOSSARY && inTitle(sections[0]).size === terms.length);
   if (at > 1) ranked.splice(1, 0, ...ranked.splice(at, 1));
   return ranked;
 }
