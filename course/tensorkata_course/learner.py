@@ -83,6 +83,13 @@ def check_in_pytorch() -> None:
         show(card)
 
 
+def compare_tensor(tensor_class: type, *, in_pytorch: bool = False) -> None:
+    """Run random programs on the class of lesson 17 and on tensorkata, or on PyTorch, and show the first to differ."""
+    from tensorkata_course.checking.own_tensor import comparison_card
+
+    show(comparison_card(tensor_class, in_pytorch))
+
+
 def why(exercise: str) -> None:
     """Look into the last answer checked, a step further on each call: the line, the run, and then the change."""
     if exercise in _lesson_with(exercise).question_ids:

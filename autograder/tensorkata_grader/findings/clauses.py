@@ -37,7 +37,7 @@ def find_memory(seen: list[Observation]) -> Finding | None:
 def _broken_fact(shown: Observation) -> Finding | None:
     """A probe's first fact is the result. If that is right, a later one is what the task asks for besides."""
     right, got = shown.expected.value, shown.actual.value
-    if not (isinstance(right, Facts) and isinstance(got, Facts)):
+    if shown.case.observed or not (isinstance(right, Facts) and isinstance(got, Facts)):
         return None
     first, *others = right
     broken = [name for name in others if name in got and not same(right[name], got[name])]

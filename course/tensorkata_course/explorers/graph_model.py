@@ -100,10 +100,13 @@ class Graph:
             known_as = {id(node): name for node, name in self.root.item.names_in(public).items()}
         else:
             known_as = {id(node_of(x)): name for name, x in reversed(public.items()) if isinstance(x, tk.Tensor)}
+        # A node of the learner's own class has no name but that of its variable.
+        is_bare = not (self.is_library or self.has_variables)
+        variables = {id(value): name for name, value in reversed(public.items()) if is_bare}
         values = 0
         for vertex in reversed(self.vertices):
             item = vertex.item
-            own_name = getattr(item, "name", None)
+            own_name = getattr(item, "name", variables.get(id(item)))
             if vertex.is_function:
                 vertex.name = type(item).__name__
             elif id(item) in known_as:

@@ -16,7 +16,7 @@ def stand_in() -> ExitStack:
     names = ("", ".learner", ".explore", ".capstone")
     course, learner, explore, capstone = (import_module(f"tensorkata_course{name}") for name in names)
     silent = {"check": _check, "setup": _setup}
-    silent |= dict.fromkeys(("check_in_pytorch", "hint", "solution", "why"), _nothing)
+    silent |= dict.fromkeys(("check_in_pytorch", "compare_tensor", "hint", "solution", "why"), _nothing)
     explorers = {name: _explorer(getattr(explore, name)) for name in explore.__all__}
     explain = {"explain": _nothing, "watch": _unwatched}
     undo = ExitStack()
