@@ -1,5 +1,6 @@
 """The stages of a softmax, one under another. The cells of a group have one colour."""
 
+from itertools import accumulate, product
 from math import prod
 
 import numpy as np
@@ -104,11 +105,14 @@ class Panel:
         )
 
     def _shown(self, shape: Index) -> list[Index]:
-        blocks, rows, columns = ([at for at in part if at is not None] for part in self._visible(shape))
-        return [full_index(block, i, j, len(shape)) for block in blocks for i in rows for j in columns]
+        return [
+            full_index(block, i, j, len(shape))
+            for block, i, j in product(*self._visible(shape))
+            if block is not None and i is not None and j is not None
+        ]
 
     def _lefts(self, columns: list[int | None]) -> list[int]:
-        return np.cumsum([0, *(GAP_SIGN if j is None else self.width + GAP for j in columns)]).tolist()
+        return [0, *accumulate(GAP_SIGN if j is None else self.width + GAP for j in columns)]
 
     def _tables(self, stage: str, is_reached: bool) -> Drawing:
         shape = self.values[stage].shape
