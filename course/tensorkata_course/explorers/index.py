@@ -104,7 +104,7 @@ class IndexExplorer(Explorer):
         if (repeated := self.picks.first_repeated) is None:
             notes.append(_("No element is picked twice, so no two gradients meet."))
         else:
-            shares = grad.flat[self.picks.uses_of(repeated)]
+            shares = grad.ravel()[self.picks.uses_of(repeated)]
             message = _("`{element}` is picked more than once, so its gradients are added: {sum}.")
             notes.append(
                 message.format(element="x" + subscript(repeated), sum=f"{written_sum(shares)} = {shares.sum()}")

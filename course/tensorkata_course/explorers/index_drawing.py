@@ -40,10 +40,10 @@ def gradient_drawing(picks: Picks, grad: Array, name: str = "x") -> Drawing:
 
     def summed(index: Index) -> Box:
         uses = picks.uses_of(index)
-        shares = grad.flat[uses]
+        shares = grad.ravel()[uses]
         tip = f"{name}.grad{subscript(index)}  =  {_listed(picks, uses, 'grad', ' + ') or 0}"
         terms = written_sum(shares).replace(" ", "")
-        under = terms if len(uses) > 1 and len(terms) <= LONGEST_SUM else _times(len(uses))
+        under = terms if len(uses) == 2 and len(terms) <= LONGEST_SUM else _times(len(uses))
         return Box(number(shares.sum().item()), _style(index, len(uses)), _link("x", index), tip, under)
 
     return _with_legend([_grid("grad", grad.shape, arriving), _grid(f"{name}.grad", picks.source_shape, summed)], picks)

@@ -47,13 +47,18 @@ class Keys:
         if isinstance(item, slice):
             parts = ("" if part is None else str(operator.index(part)) for part in (item.start, item.stop, item.step))
             return ":".join(parts).removesuffix(":")
+        if isinstance(item, list) and any(is_array(part) or isinstance(part, slice) for part in item):
+            return self._named(item)  # PyTorch reads such a list as a tuple, so its numbers alone would mislead
         values = as_numpy(item) if is_array(item) else np.asarray(item)
         if values.size > MOST_SPELLED or (values.ndim > 1 and not values.size) or values.dtype == np.uint8:
-            name = f"i{len(self.names)}"
-            self.names[name] = item
-            return name
+            return self._named(item)
         maker = "array" if isinstance(self.x, np.ndarray) else "tensor"
         return f"{maker}({values.tolist()})" if is_array(item) else str(values.tolist())
+
+    def _named(self, item: Any) -> str:
+        name = f"i{len(self.names)}"
+        self.names[name] = item
+        return name
 
     def read(self, typed: str) -> tuple[Any, str]:
         """The key, and its text tidied. `x[0, 1]` is taken for `0, 1`."""
