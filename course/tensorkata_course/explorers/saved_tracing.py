@@ -146,11 +146,12 @@ class SavedTracer(Tracer):
 
     def _find_tensors(self) -> None:
         namespace = self.function.__globals__
-        variables = list(self._kept) if len(self._frames) == 1 else []
+        variables = []
         for frame in self._frames:
             self._globals |= dict.fromkeys(globals_used(frame.f_code))
             variables += _variables(frame)
         variables += [(name, namespace[name]) for name in self._globals if name in namespace]
+        variables += self._kept if len(self._frames) == 1 else []
         self._named = named_tensors(variables, namespace.get("__name__", ""))
 
     def spell(self, value: Any, length: int = 16) -> str:
