@@ -186,6 +186,9 @@ class Tensor:
     sort = sorting.sort
     argsort = sorting.argsort
     topk = sorting.topk
+    median = sorting.median
+    unique = sorting.unique
+    bincount = sorting.bincount
 
     # Copies
 
@@ -214,6 +217,7 @@ class Tensor:
     new_full = making.new_full
     new_tensor = making.new_tensor
     multinomial = sampling.multinomial
+    bernoulli = sampling.bernoulli
 
     # Arithmetic
 
@@ -255,6 +259,7 @@ class Tensor:
     sqrt = elementwise.sqrt
     sin = elementwise.sin
     cos = elementwise.cos
+    tan = elementwise.tan
     tanh = elementwise.tanh
     sigmoid = elementwise.sigmoid
     relu = elementwise.relu
@@ -347,6 +352,10 @@ class Tensor:
     floor_divide_ = __ifloordiv__ = in_place.floor_divide_
     clamp_ = in_place.clamp_
     neg_ = in_place.neg_
+    abs_ = in_place.abs_
+    log_ = in_place.log_
+    addcmul_ = in_place.addcmul_
+    addcdiv_ = in_place.addcdiv_
     relu_ = in_place.relu_
     exp_ = in_place.exp_
     sqrt_ = in_place.sqrt_
@@ -354,12 +363,16 @@ class Tensor:
     sigmoid_ = in_place.sigmoid_
     tril_ = in_place.tril_
     triu_ = in_place.triu_
+    fill_diagonal_ = in_place.fill_diagonal_
     masked_fill_ = in_place.masked_fill_
     scatter_ = in_place.scatter_
     scatter_add_ = in_place.scatter_add_
     index_add_ = in_place.index_add_
     uniform_ = in_place.uniform_
     normal_ = in_place.normal_
+    t_ = in_place.t_
+    squeeze_ = in_place.squeeze_
+    unsqueeze_ = in_place.unsqueeze_
 
     # To Python and NumPy
 
@@ -384,6 +397,15 @@ class Tensor:
     clip = synonyms.clip
     swapaxes = synonyms.swapaxes
     moveaxis = synonyms.moveaxis
+    ravel = synonyms.ravel
+    argwhere = synonyms.argwhere
+    take = synonyms.take
+    index_put = synonyms.index_put
+    sum_to_size = synonyms.sum_to_size
+    lerp = synonyms.lerp
+    ndimension = synonyms.ndimension
+    nelement = synonyms.nelement
+    type = synonyms.type
     type_as = synonyms.type_as
     is_floating_point = synonyms.is_floating_point
     if not TYPE_CHECKING:  # or a type checker would accept any name

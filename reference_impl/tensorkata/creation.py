@@ -9,7 +9,7 @@ import numpy as np
 
 from . import core
 from .compat.arguments import Sizes, integers
-from .compat.keywords import refuses_device
+from .compat.keywords import names_sizes, refuses_device
 from .compat.memory_order import laid_out_like
 from .dtypes import FROM_NUMPY, Array, DType, checked, dtype_of, dtype_of_number, float32, int64, widest
 from .layout import Shape, storage_index
@@ -126,6 +126,7 @@ def full(size: Sizes, fill_value: float, *, dtype: DType | None = None, requires
 
 
 @refuses_device
+@names_sizes
 def zeros(*size: Sizes, dtype: DType | None = None, requires_grad: bool = False) -> Tensor:
     if min(integers(size), default=0) < 0:
         raise RuntimeError("zeros: Dimension size must be non-negative.")
@@ -133,6 +134,7 @@ def zeros(*size: Sizes, dtype: DType | None = None, requires_grad: bool = False)
 
 
 @refuses_device
+@names_sizes
 def ones(*size: Sizes, dtype: DType | None = None, requires_grad: bool = False) -> Tensor:
     return full(integers(size), 1.0, dtype=dtype, requires_grad=requires_grad)
 

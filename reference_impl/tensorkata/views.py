@@ -9,6 +9,7 @@ from math import prod
 from typing import TYPE_CHECKING
 
 from .compat.arguments import Sizes, axis_number, axis_numbers, integers, without
+from .compat.keywords import names_sizes, takes_axis
 from .compat.speed import cached
 from .graph import Rule, record
 from .layout import Layout, Shape, Strides, infer_shape, view_strides
@@ -30,6 +31,7 @@ def view(x: Tensor, *shape: Sizes) -> Tensor:
     return _reshaped("view", x, (new_shape, strides, offset))
 
 
+@names_sizes
 def reshape(x: Tensor, *shape: Sizes) -> Tensor:
     """A view if there is one, and a contiguous copy if not."""
     old_shape, old_strides, offset = layout_of(x)
@@ -63,6 +65,7 @@ def flatten(x: Tensor, start_dim: int = 0, end_dim: int = -1) -> Tensor:
     return reshape(x, (*shape[:start], prod(shape[start : end + 1]), *shape[end + 1 :]))
 
 
+@takes_axis
 def squeeze(x: Tensor, dim: Sizes | None = None) -> Tensor:
     """Drop the axes of size 1: all of them, or those among `dim`."""
     shape, strides, offset = layout_of(x)
@@ -71,6 +74,7 @@ def squeeze(x: Tensor, dim: Sizes | None = None) -> Tensor:
     return _reshaped("squeeze", x, (without(shape, *dropped), without(strides, *dropped), offset))
 
 
+@takes_axis
 def unsqueeze(x: Tensor, dim: int) -> Tensor:
     """Insert an axis of size 1, which becomes axis `dim`."""
     return _reshaped("unsqueeze", x, insert_axis(layout_of(x), axis_number(dim, x.ndim + 1)))
@@ -82,6 +86,7 @@ def insert_axis(layout: Layout, axis: int) -> Layout:
     return (*shape[:axis], 1, *shape[axis:]), (*strides[:axis], stride, *strides[axis:]), offset
 
 
+@names_sizes
 def permute(x: Tensor, *dims: Sizes) -> Tensor:
     """Reorder the axes: new axis `i` is old axis `dims[i]`. Sizes and strides move together."""
     shape, strides, offset = layout_of(x)

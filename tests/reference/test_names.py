@@ -19,7 +19,7 @@ PUBLIC = {f"Tensor.{name}": method for name, method in METHODS.items() if name !
     f"{module.__name__}.{name}": getattr(module, name)
     for module in (tk, tk.layout, tk.broadcasting, tk.structures, tk.autograd)
     for name in module.__all__
-    if callable(getattr(module, name))
+    if callable(getattr(module, name)) and getattr(module, name) is not tuple
 }
 # Calling these says what to do instead, or is Python's own business.
 NOT_CALLED = (tk.Tensor, tk.autograd.GradcheckError)

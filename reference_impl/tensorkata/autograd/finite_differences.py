@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
+from ..compat.overlap import overlaps_itself
 from ..core import Tensor
 from ..creation import tensor
 from ..dtypes import Array, float64
-from ..ops.writes import overlaps_itself
 from .grad_mode import enable_grad
 from .gradients import grad
 

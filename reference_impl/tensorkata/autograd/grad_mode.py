@@ -1,20 +1,36 @@
 """Turning the recording of the graph off and on, under PyTorch's names."""
 
 from collections.abc import Callable
-from typing import Any
+from contextlib import _GeneratorContextManager
+from typing import Any, TypeVar, overload
 
 from .. import graph
 from ..graph import recording
 
+Function = TypeVar("Function", bound=Callable[..., Any])
 
-def no_grad(function: Callable[..., Any] | None = None) -> Any:
+
+@overload
+def no_grad() -> _GeneratorContextManager[None]: ...
+@overload
+def no_grad(function: Function) -> Function: ...
+def no_grad(function: Any = None) -> Any:
     """Record nothing inside this `with` block, or inside the function decorated with `@no_grad()` or `@no_grad`."""
     return recording(False) if function is None else recording(False)(function)
 
 
-def enable_grad(function: Callable[..., Any] | None = None) -> Any:
+@overload
+def enable_grad() -> _GeneratorContextManager[None]: ...
+@overload
+def enable_grad(function: Function) -> Function: ...
+def enable_grad(function: Any = None) -> Any:
     """Record again, inside a `no_grad` block."""
     return recording(True) if function is None else recording(True)(function)
+
+
+def inference_mode(mode: bool | Callable[..., Any] = True) -> Any:
+    """Another name for `no_grad`. PyTorch's is stricter: what is made inside can never be saved for backward."""
+    return no_grad(mode) if callable(mode) else recording(not mode)
 
 
 class set_grad_enabled:

@@ -1,5 +1,7 @@
 """Axis numbers and sizes as users give them, turned into plain integers or refused in PyTorch's words."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from operator import index
 from typing import Any
@@ -62,3 +64,13 @@ def require_tensors(function: str, **arguments: object) -> None:
     for name, value in arguments.items():
         if not isinstance(value, core.Tensor):
             raise TypeError(f"{function}(): argument '{name}' must be Tensor, not {type_name(value)}")
+
+
+def require_floating(kernel: str, x: core.Tensor) -> None:
+    if not x.dtype.is_floating_point:
+        raise NotImplementedError(f"\"{kernel}\" not implemented for '{x.dtype.cpp_name}'")
+
+
+def refuse_mask(kernel: str, x: core.Tensor) -> None:
+    if x.dtype.name == "bool":
+        require_floating(kernel, x)

@@ -1,4 +1,4 @@
-"""What `gather` and its kin refuse, in PyTorch's words. Unlike `x[index]`, none of them takes a negative index."""
+"""What `gather` and its kin refuse, in PyTorch's words. Unlike `x[index]`, `gather` takes no negative index."""
 
 from __future__ import annotations
 
@@ -89,19 +89,19 @@ def for_index_select(x: Tensor, dim: int, index: Tensor) -> int:
     if index.ndim > 1:
         raise IndexError("index_select(): Index is supposed to be a vector")
     if x.ndim == 0 and index.numel() != 1:
-        raise IndexError(f"index_select(): Index to scalar can have only 1 value, got {index.numel()} value(s)")
+        raise RuntimeError(f"index_select(): Index to scalar can have only 1 value, got {index.numel()} value(s)")
     if index.dtype is not int64:
         raise RuntimeError("index_select(): Expected dtype int32 or int64 for index")
-    if x.ndim and x.shape[axis] == 0 and index.numel():
+    if x.ndim > 1 and x.shape[axis] == 0 and index.numel():
         raise RuntimeError("index_select(): self indexing axis dim should be positive")
     if fault := _outside(index, x, axis):
-        if axis == 1 or x.numel() == 0:
+        if axis == 1 or (x.ndim > 1 and x.numel() == 0):
             raise RuntimeError(f"INDICES element is out of DATA bounds, id={fault[0]} axis_dim={fault[1]}")
         raise IndexError("index out of range in self")
     return axis
 
 
-def for_index_add(x: Tensor, dim: int, index: Tensor, source: Tensor) -> int:
+def for_index_add(x: Tensor, dim: int, index: Tensor, source: Tensor, alpha: float) -> int:
     require_tensors("index_add", index=index, source=source)
     axis = axis_number(dim, x.ndim)
     if index.ndim > 1:
@@ -120,16 +120,18 @@ def for_index_add(x: Tensor, dim: int, index: Tensor, source: Tensor) -> int:
         raise RuntimeError(
             f"index_add_(): Indexing dim {axis} is out of bounds of the source tensor with dim {source.ndim}"
         )
-    if index.numel() != (count := source.shape[axis] if source.ndim else 1):
+    if index.numel() != (source.shape[axis] if source.ndim else 1):
         raise RuntimeError(
-            f"index_add_(): Number of indices ({index.numel()}) should be equal to source.size(dim): ({count}), "
-            f"for dim: {axis}"
+            f"index_add_(): Number of indices ({index.numel()}) should be equal to source.size(dim): "
+            f"({source.size(axis)}), for dim: {axis}"
         )
     if source.ndim != x.ndim or without(source.shape, axis) != without(x.shape, axis):
         raise RuntimeError(
             "source tensor shape must match self tensor shape, excluding the specified dimension. "
             f"Got self.shape = {list(x.shape)} source.shape = {list(source.shape)}"
         )
+    if x.ndim > 1 and axis in (0, x.ndim - 1) and alpha == 1:
+        _check_bounds(index, x, axis)  # PyTorch hands these to `scatter_add`
     if _outside(index, x, axis):
         raise IndexError("index out of range in self")
     return axis
@@ -143,13 +145,14 @@ def for_take_along_dim(x: Tensor, indices: Tensor, dim: int | None) -> tuple[Ten
             "torch.take_along_dim(): input and indices should have the same number of dimensions, "
             f"but got {x.ndim} dimensions for input, and {indices.ndim} dimensions for indices"
         )
+    if dim is None:
+        return x.view(-1), 0, indices.view(-1)
     if indices.dtype is not int64:
         raise RuntimeError(f"torch.take_along_dim(): dtype of indices should be Long but got {indices.dtype.cpp_name}")
-    if dim is None:
-        return x.reshape(-1), 0, indices.reshape(-1)
     axis = axis_number(dim, x.ndim)
     common = operand_shape(replaced(x.shape, axis, indices.size(axis)), indices.shape)
-    return x.expand(replaced(common, axis, x.shape[axis])), axis, indices.expand(common)
+    wrapped = indices.expand(common) % x.shape[axis]  # unlike `gather`, it counts round the end
+    return x.expand(replaced(common, axis, x.shape[axis])), axis, wrapped
 
 
 def for_masked_select(mask: Tensor) -> None:
@@ -173,7 +176,7 @@ def for_masked_fill(x: Tensor, mask: Tensor, value: float | Tensor) -> Tensor:
     return value.to(x.dtype) if isinstance(value, core.Tensor) else as_element(value, x)
 
 
-def as_element(number: float, x: Tensor) -> Tensor:
+def as_element(number: Any, x: Tensor) -> Tensor:
     """A number in the type of `x`, if it fits. `-inf` does not fit an integer."""
     if x.dtype is int64 and not -(2**63) <= number < 2**63:
         raise RuntimeError("value cannot be converted to type int64_t without overflow")

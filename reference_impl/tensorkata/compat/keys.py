@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from .. import core, creation
+from ..broadcasting import expand_strides
 from ..dtypes import Array, bool_, int64
-from ..layout import Layout, Shape
+from ..layout import Layout, Shape, view_strides
 from ..storage import layout_of, wrap
 from .memory_order import laid_out_as
 
@@ -148,6 +149,7 @@ def laid_out_as_indexed(x: Tensor, key: Key) -> Tensor:
     check_bounds(x.shape, key)
     layouts: list[Layout] = [(shape, _around(key, layout_of(x)[1], (0,) * len(common)), 0)]
     for array in _arrays(key).values():
-        strides = tuple(stride // array.itemsize for stride in np.broadcast_to(array, common).strides)
-        layouts.append((shape, _around(key, (0,) * x.ndim, strides), 0))
+        strides = expand_strides(array.shape, [stride // array.itemsize for stride in array.strides], common)
+        padded = _around(key, (1,) * x.ndim, common)
+        layouts.append((padded, view_strides(common, strides, padded) or (), 0))
     return laid_out_as(wrap(x._array[key]), *layouts)

@@ -14,14 +14,34 @@ def standing_for(function: Function, wrapper: Callable[..., Any]) -> Function:
     return cast("Function", update_wrapper(wrapper, function))
 
 
+def also_spelt(**spellings: str) -> Callable[[Function], Function]:
+    """Accept each of these keywords in place of the parameter that it is mapped to."""
+
+    def decorate(function: Function) -> Function:
+        def wrapper(*args: Any, **kwargs: Any) -> Any:
+            for keyword in spellings.keys() & kwargs.keys() if kwargs else ():
+                if spellings[keyword] not in kwargs:
+                    kwargs[spellings[keyword]] = kwargs.pop(keyword)
+            return function(*args, **kwargs)
+
+        return standing_for(function, wrapper)
+
+    return decorate
+
+
 def takes_axis(function: Function) -> Function:
     """Accept NumPy's `axis=` for `dim=`, and `keepdims=` for `keepdim=`."""
+    return also_spelt(axis="dim", keepdims="keepdim")(function)
+
+
+def names_sizes(function: Function) -> Function:
+    """For a function of `*size`, `*dims` or the like: accept `zeros(size=(2, 3))` as well as `zeros(2, 3)`."""
+    code = function.__code__
+    keyword = code.co_varnames[code.co_argcount + code.co_kwonlyargcount]
 
     def wrapper(*args: Any, **kwargs: Any) -> Any:
-        if "axis" in kwargs and "dim" not in kwargs:
-            kwargs["dim"] = kwargs.pop("axis")
-        if "keepdims" in kwargs and "keepdim" not in kwargs:
-            kwargs["keepdim"] = kwargs.pop("keepdims")
+        if keyword in kwargs:
+            args += (kwargs.pop(keyword),)
         return function(*args, **kwargs)
 
     return standing_for(function, wrapper)

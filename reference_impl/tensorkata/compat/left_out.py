@@ -1,6 +1,7 @@
 """Asking for a part of PyTorch that tensorkata leaves out gives an error that says so."""
 
 import sys
+from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 from typing import NoReturn
@@ -42,9 +43,18 @@ def tensor_attribute(x: object, name: str) -> NoReturn:
     raise AttributeError(message, name=name, obj=x)
 
 
-def module_attribute(name: str) -> NoReturn:
-    message = _with_reason(f"module 'tensorkata' has no attribute '{name}'", "torch", name)
-    raise AttributeError(message, name=name, obj=sys.modules["tensorkata"])
+def attributes_of(module: str) -> Callable[[str], NoReturn]:
+    """A module's `__getattr__`."""
+
+    def refuse(name: str) -> NoReturn:
+        message = _with_reason(f"module '{module}' has no attribute '{name}'", _in_pytorch(module), name)
+        raise AttributeError(message, name=name, obj=sys.modules[module])
+
+    return refuse
+
+
+def _in_pytorch(module: str) -> str:
+    return module.replace("tensorkata", "torch", 1)
 
 
 class Imports:
@@ -52,6 +62,8 @@ class Imports:
 
     @staticmethod
     def find_spec(fullname: str, path: object = None, target: object = None) -> None:
-        package, _, name = fullname.partition(".")
-        if package == "tensorkata" and name and f"torch.{name}" in pytorch_names():
-            raise ModuleNotFoundError(_with_reason(f"No module named '{fullname}'", "torch", name))
+        package, _, name = fullname.rpartition(".")
+        if package in ("tensorkata", "tensorkata.autograd") and name not in vars(sys.modules[package]):
+            message = f"No module named '{fullname}'"
+            if (explained := _with_reason(message, _in_pytorch(package), name)) != message:
+                raise ModuleNotFoundError(explained)

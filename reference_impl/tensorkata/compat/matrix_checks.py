@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from ..broadcasting import operand_shape
 from ..layout import Shape
-from .arguments import C_TYPES, require_tensors
+from .arguments import C_TYPES, refuse_mask, require_tensors
 
 if TYPE_CHECKING:
     from ..core import Tensor
@@ -23,6 +23,11 @@ def types_differ(a: Tensor, b: Tensor) -> str:
     if b.ndim > 2:
         return f"expected scalar type {left} but found {right}"
     return f"expected m1 and m2 to have the same dtype, but got: {C_TYPES[left]} != {C_TYPES[right]}"
+
+
+def no_masks(a: Tensor, b: Tensor) -> str:
+    kernel = {1: "dot" if a.ndim == 1 else "addmv_impl_cpu", 2: "addmm_impl_cpu_"}.get(b.ndim, "bmm")
+    return f"\"{kernel}\" not implemented for 'Bool'"
 
 
 def shapes_differ(left: Shape, right: Shape) -> str:
@@ -90,3 +95,9 @@ def for_outer(a: Tensor, b: Tensor) -> None:
 def for_triangle(name: str, x: Tensor) -> None:
     if x.ndim < 2:
         raise RuntimeError(f"{name}: input tensor must have at least 2 dimensions")
+
+
+def for_trace(x: Tensor) -> None:
+    refuse_mask("trace", x)
+    if x.ndim != 2:
+        raise RuntimeError(f"trace: expected a matrix, but got tensor with dim {x.ndim}")

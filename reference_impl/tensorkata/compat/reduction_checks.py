@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from ..dtypes import DType
 from ..layout import Shape
-from .arguments import Sizes, axis_number, axis_numbers, type_name
+from .arguments import Sizes, axis_number, axis_numbers, integers, require_floating, require_tensors, type_name
 
 if TYPE_CHECKING:
     from ..core import Tensor
@@ -27,14 +27,8 @@ def some_axes(x: Tensor, dim: Sizes | None) -> Shape:
 def for_softmax(name: str, x: Tensor, dim: int, dtype: DType | None) -> tuple[Tensor, Shape]:
     axis = one_axis(name, x, dim)
     x = x.to(dtype or x.dtype)
-    if not x.dtype.is_floating_point:
-        kernel = f"{name}_lastdim_kernel_impl" if axis >= x.ndim - 1 else "softmax_kernel_impl"
-        raise NotImplementedError(f"\"{kernel}\" not implemented for '{x.dtype.cpp_name}'")
+    require_floating(f"{name}_lastdim_kernel_impl" if axis >= x.ndim - 1 else f"{name}_kernel_impl", x)
     return x, (axis,) if x.ndim else ()
-
-
-def for_logsumexp(x: Tensor, dim: Sizes, keepdim: bool) -> Shape:
-    return some_axes(x, dim)
 
 
 def for_variance(x: Tensor, dim: Any, unbiased: bool | None, correction: float | None) -> tuple[Shape, float]:
@@ -54,15 +48,19 @@ def for_variance(x: Tensor, dim: Any, unbiased: bool | None, correction: float |
 def for_norm(x: Tensor, p: float | str | None, dim: Sizes | None, dtype: DType | None) -> tuple[Tensor, float, Shape]:
     if isinstance(p, str) and p != "fro":
         raise RuntimeError(f"tensorkata's norm takes a number or 'fro' as p. It leaves out {p!r}.")
+    named = () if dim is None else integers((dim,))
+    if p == "fro" and len(named) > 2:
+        raise RuntimeError(f"linalg.matrix_norm: dim must be a 2-tuple. Got {' '.join(map(str, named))}")
     if not x.dtype.is_floating_point:
         raise RuntimeError(
             f"linalg.vector_norm: Expected a floating point or complex tensor as input. Got {x.dtype.cpp_name}"
         )
     power, axes = 2 if p is None or isinstance(p, str) else p, some_axes(x, dim)
     if (power < 0 or power == math.inf) and any(x.shape[axis] == 0 for axis in axes):
+        empty = [f"the dimension {axis}because this dimension is empty and" for axis in named if x.shape[axis] == 0]
+        place = empty[0] if empty else "an empty tensor because"
         raise RuntimeError(
-            f"linalg.vector_norm cannot compute the {power:g} norm on an empty tensor "
-            "because the operation does not have an identity"
+            f"linalg.vector_norm cannot compute the {power:g} norm on {place} the operation does not have an identity"
         )
     return x.to(dtype or x.dtype), power, axes
 
@@ -74,8 +72,16 @@ def for_extreme(name: str, x: Tensor, dim: Sizes | None) -> Shape:
             f"{name}(): Expected reduction dim to be specified for input.numel() == 0. "
             "Specify the reduction dim with the 'dim' argument."
         )
-    axes = some_axes(x, dim)
-    for axis in axes:
-        if x.shape[axis] == 0:
+    for axis in () if dim is None else integers((dim,)):
+        if x.numel() == 0 and x.size(axis) == 0:
             raise IndexError(f"{name}(): Expected reduction dim {axis} to have non-zero size.")
-    return axes
+    return some_axes(x, dim)
+
+
+def for_cdist(x1: Tensor, x2: Tensor) -> None:
+    require_tensors("cdist", x2=x2)
+    for name, x in (("X1", x1), ("X2", x2)):
+        if x.ndim < 2:
+            raise RuntimeError(f"cdist only supports at least 2D tensors, {name} got: {x.ndim}D")
+    if x1.shape[-1] != x2.shape[-1]:
+        raise RuntimeError(f"X1 and X2 must have the same number of columns. X1: {x1.shape[-1]} X2: {x2.shape[-1]}")

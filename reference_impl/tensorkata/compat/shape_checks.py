@@ -14,20 +14,14 @@ if TYPE_CHECKING:
     from ..core import Tensor
 
 
-def sizes_given(name: str, by_position: tuple[Sizes, ...], by_keyword: Sizes | None) -> Shape:
-    """One spelling for `flip(0, 1)`, `flip((0, 1))` and `flip(dims=(0, 1))`."""
-    if bool(by_position) == (by_keyword is not None):
-        raise TypeError(f"{name}() needs its integers once, by position or by keyword")
-    return integers(by_position if by_keyword is None else (by_keyword,))
-
-
 def for_unflatten(x: Tensor, dim: int, sizes: Sequence[int]) -> tuple[int, Shape]:
     if not sizes:
         raise RuntimeError("unflatten: sizes must be non-empty")
-    axis = existing_axis(dim, x.ndim)
+    axis = axis_number(dim, x.ndim)
     try:
+        existing_axis(axis, x.ndim)
         return axis, infer_shape(x.shape[axis], integers((sizes,)))
-    except RuntimeError as error:
+    except (RuntimeError, IndexError) as error:
         if "is invalid for input of size" not in str(error):
             raise RuntimeError(f"unflatten got an unexpected error:\n{error}") from None
         raise RuntimeError(

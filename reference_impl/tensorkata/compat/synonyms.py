@@ -1,16 +1,17 @@
-"""Second names that PyTorch has for an operation, and its small questions about tensors and types."""
+"""PyTorch's names for what is one line without them, and its small questions about tensors and types."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 
 from .. import core
+from ..broadcasting import sum_to_shape
 from ..dtypes import DType, checked, float32
 from ..ops.joining import cat, tensor_sequence
-from .arguments import Sizes, require_tensors
+from .arguments import Sizes, integers, require_tensors
 from .keywords import takes_axis
 
 if TYPE_CHECKING:
@@ -48,6 +49,50 @@ def hstack(tensors: Sequence[Tensor]) -> Tensor:
     """`cat` along the second axis, or along the only one."""
     parts = [x if x.ndim else x.view(1) for x in tensor_sequence("hstack", tensors)]
     return cat(parts, 1 if parts and parts[0].ndim > 1 else 0)
+
+
+def ravel(x: Tensor) -> Tensor:
+    return x.contiguous().view(-1)
+
+
+def argwhere(x: Tensor) -> Tensor:
+    return cast("Tensor", x.nonzero())
+
+
+def take(x: Tensor, index: Tensor) -> Tensor:
+    """`x[index]`, as if `x` were flat."""
+    require_tensors("take", index=index)
+    return x.reshape(-1)[index.contiguous()]
+
+
+def index_put(x: Tensor, indices: Sequence[Tensor], values: Tensor, accumulate: bool = False) -> Tensor:
+    return x.clone().index_put_(indices, values, accumulate)
+
+
+def sum_to_size(x: Tensor, *size: Sizes) -> Tensor:
+    shape = integers(size)
+    try:
+        return sum_to_shape(x, shape)
+    except ValueError:
+        raise RuntimeError(f"size {{{list(shape)}}} is not expandable to size {{{list(x.shape)}}}.") from None
+
+
+def lerp(x: Tensor, end: Tensor, weight: float | Tensor) -> Tensor:
+    """The point that is `weight` of the way from `x` to `end`."""
+    return x + (end - x) * weight
+
+
+def ndimension(x: Tensor) -> int:
+    return x.ndim
+
+
+def nelement(x: Tensor) -> int:
+    return x.numel()
+
+
+def type(x: Tensor, dtype: DType | None = None) -> Any:
+    """`to(dtype)`, or without a type, the name that PyTorch gives to such a tensor."""
+    return f"torch.{x.dtype.cpp_name}Tensor" if dtype is None else x.to(dtype)
 
 
 def type_as(x: Tensor, other: Tensor) -> Tensor:

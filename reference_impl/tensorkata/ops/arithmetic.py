@@ -6,7 +6,8 @@ broadcasting: `Node.backward` undoes it.
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -34,7 +35,7 @@ def promote(a: Operand, b: Operand, at_least: DType = bool_) -> tuple[Tensor, Te
     return to_result_type(a, b, at_least)
 
 
-def combine(function: np.ufunc, a: Tensor, b: Tensor) -> Tensor:
+def combine(function: Callable[..., Any], a: Tensor, b: Tensor) -> Tensor:
     """Apply a NumPy function element by element. NumPy broadcasts by the rule of `broadcasting.py`."""
     left, right = a._array, b._array
     try:
@@ -112,9 +113,14 @@ def pow(base: Operand, exponent: Operand) -> Tensor:
     return record(
         "pow",
         y,
-        Rule(a, lambda grad, a, b: grad * b * a ** (b - 1).where((a != 0) | (b != 0), 1), a, b),
+        Rule(a, _base_gradient, a, b),
         Rule(b, lambda grad, a, b, y: grad * y * a.where(~((a == 0) & (b >= 0)), 1).log(), a, b, result=y),
     )
+
+
+def _base_gradient(grad: Tensor, a: Tensor, b: Tensor) -> Tensor:
+    lowered = b - 1 if b._array.all() else (b - 1).where((a != 0) | (b != 0), 1)  # one exponent for all is much faster
+    return grad * b * a**lowered
 
 
 def square(x: Tensor) -> Tensor:

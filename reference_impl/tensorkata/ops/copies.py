@@ -8,7 +8,7 @@ import numpy as np
 
 from .. import core, dtypes
 from ..compat.left_out import NO_DEVICES
-from ..compat.memory_order import each_element
+from ..compat.memory_order import each_element, laid_out_like
 from ..graph import Rule, record, unchanged
 from ..storage import wrap
 
@@ -24,6 +24,12 @@ def clone(x: Tensor) -> Tensor:
 def contiguous_copy(x: Tensor) -> Tensor:
     """A copy whose storage lists the elements in row-major order."""
     return record("clone", wrap(x._array.copy("C")), Rule(x, unchanged))
+
+
+def in_order_of(y: Tensor, *inputs: Tensor) -> Tensor:
+    """A newly computed `y` in the memory order of `inputs`. It is copied only if it has another order."""
+    moved = laid_out_like(y, *inputs)
+    return y if moved is y else record("clone", moved, Rule(y, unchanged))
 
 
 def contiguous(x: Tensor) -> Tensor:

@@ -9,6 +9,7 @@ from math import prod
 from typing import TYPE_CHECKING, Any
 
 from ..compat.equations import Labels, parse
+from .copies import in_order_of
 from .matrices import bmm
 
 if TYPE_CHECKING:
@@ -48,7 +49,7 @@ def _sum_of_products(a: Tensor, b: Tensor, axes: list[int]) -> Tensor:
     inner = [axis for axis in axes if a.shape[axis] != 1 and b.shape[axis] != 1]
     a, b = (_sum_alone(x, [axis for axis in axes if axis not in inner]) for x in (a, b))
     if not inner:
-        return a * b
+        return in_order_of(a * b, a, b)
     outer = [axis for axis in range(a.ndim) if axis not in inner]
     batch = [axis for axis in outer if a.shape[axis] != 1 and b.shape[axis] != 1]
     rows = [axis for axis in outer if a.shape[axis] != 1 and b.shape[axis] == 1]

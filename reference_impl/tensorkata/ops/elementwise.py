@@ -70,6 +70,11 @@ def cos(x: Tensor) -> Tensor:
     return record("cos", y, Rule(x, lambda grad, x: grad * -sin(x), x))
 
 
+def tan(x: Tensor) -> Tensor:
+    y = each_element(np.tan, floating(x))
+    return record("tan", y, Rule(x, lambda grad, y: grad * (1 + y * y), result=y))
+
+
 def tanh(x: Tensor) -> Tensor:
     y = each_element(np.tanh, floating(x))
     return record("tanh", y, Rule(x, _tanh_gradient, result=y))

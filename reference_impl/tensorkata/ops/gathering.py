@@ -124,7 +124,7 @@ def index_select(x: Tensor, dim: int, index: Tensor) -> Tensor:
 @takes_axis
 def index_add(x: Tensor, dim: int, index: Tensor, source: Tensor, *, alpha: float = 1) -> Tensor:
     """The opposite of `index_select`, on a copy of `x`. With `dim=1`, `y[:, index[j]] += source[:, j]`."""
-    axis = checks.for_index_add(x, dim, index, source)
+    axis = checks.for_index_add(x, dim, index, source, alpha)
     scaled = source if alpha == 1 else source * checks.as_element(alpha, x)
     y = write_at("index_add", atleast_1d(x), [None] * axis + [atleast_1d(index)], scaled, True, source)
     return _shaped(y, x.shape)

@@ -8,7 +8,7 @@ import numpy as np
 
 from .. import core
 from ..compat.arguments import Sizes
-from ..compat.keywords import refuses_device
+from ..compat.keywords import names_sizes, refuses_device
 from ..compat.memory_order import laid_out_like
 from ..creation import from_numpy, full, ones, tensor, zeros, zeros_like
 from ..dtypes import FROM_NUMPY, DType
@@ -26,6 +26,7 @@ def as_tensor(data: Any, dtype: DType | None = None) -> Tensor:
 
 
 @refuses_device
+@names_sizes
 def empty(*size: Sizes, dtype: DType | None = None, requires_grad: bool = False) -> Tensor:
     """A tensor to be written to. Here it holds zeros; in PyTorch, whatever was in that memory."""
     return zeros(*size, dtype=dtype, requires_grad=requires_grad)
@@ -42,12 +43,14 @@ def full_like(x: Tensor, fill_value: float, *, dtype: DType | None = None, requi
 
 
 @refuses_device
+@names_sizes
 def new_zeros(x: Tensor, *size: Sizes, dtype: DType | None = None, requires_grad: bool = False) -> Tensor:
     """Zeros of the type of `x`."""
     return zeros(*size, dtype=dtype or x.dtype, requires_grad=requires_grad)
 
 
 @refuses_device
+@names_sizes
 def new_ones(x: Tensor, *size: Sizes, dtype: DType | None = None, requires_grad: bool = False) -> Tensor:
     return ones(*size, dtype=dtype or x.dtype, requires_grad=requires_grad)
 

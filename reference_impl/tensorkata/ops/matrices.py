@@ -28,7 +28,7 @@ def matmul(a: Operand, b: Operand) -> Tensor:
     if left.dtype != right.dtype:
         raise RuntimeError(checks.types_differ(a, b))
     if left.dtype.kind == "b":
-        raise NotImplementedError("\"addmm_impl_cpu_\" not implemented for 'Bool'")
+        raise NotImplementedError(checks.no_masks(a, b))
     if right.ndim == 1:  # a vector is a column on the right...
         return matmul(a, b.unsqueeze(1)).squeeze(-1)
     if left.ndim == 1:  # ...and a row on the left
@@ -99,6 +99,5 @@ def diag(x: Tensor, diagonal: int = 0) -> Tensor:
 
 
 def trace(x: Tensor) -> Tensor:
-    if x.ndim != 2:
-        raise RuntimeError(f"trace: expected a matrix, but got tensor with dim {x.ndim}")
+    checks.for_trace(x)
     return x.diagonal().sum()

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ..compat import shape_checks as checks
-from ..compat.arguments import Sizes, axis_numbers, require_tensors
-from ..compat.keywords import takes_axis
+from ..compat.arguments import Sizes, axis_numbers, integers, require_tensors
+from ..compat.keywords import names_sizes, takes_axis
 from ..compat.memory_order import each_element
 from ..creation import tensor
 from ..dtypes import int64
@@ -77,9 +77,10 @@ def chunk(x: Tensor, chunks: int, dim: int = 0) -> tuple[Tensor, ...]:
 # Copies
 
 
-def flip(x: Tensor, *dim: Sizes, dims: Sizes | None = None) -> Tensor:
+@names_sizes
+def flip(x: Tensor, *dims: Sizes) -> Tensor:
     """Reverse some axes. A view would need a negative stride, which PyTorch does not have, so this is a copy."""
-    axes = axis_numbers(checks.sizes_given("flip", dim, dims), x.ndim)
+    axes = axis_numbers(integers(dims), x.ndim)
     y = each_element(lambda values: np.flip(values, axes).copy("K"), x)
     return record("flip", y, Rule(x, lambda grad: flip(grad, axes)))
 
@@ -97,18 +98,20 @@ def roll(x: Tensor, shifts: Sizes, dims: Sizes = ()) -> Tensor:
     return x
 
 
-def repeat(x: Tensor, *counts: Sizes, repeats: Sizes | None = None) -> Tensor:
+@names_sizes
+def repeat(x: Tensor, *repeats: Sizes) -> Tensor:
     """Copies of all of `x`, side by side. It is an `expand` that is then copied, so its gradient is a sum."""
-    times = checks.for_repeat(x, checks.sizes_given("repeat", counts, repeats))
+    times = checks.for_repeat(x, integers(repeats))
     pairs = list(zip(times, (1,) * (len(times) - x.ndim) + x.shape, strict=True))
     spaced = x.reshape([length for _, size in pairs for length in (1, size)])
     copies = contiguous_copy(spaced.expand([length for pair in pairs for length in pair]))
     return copies.view([count * size for count, size in pairs])
 
 
-def tile(x: Tensor, *counts: Sizes, dims: Sizes | None = None) -> Tensor:
+@names_sizes
+def tile(x: Tensor, *dims: Sizes) -> Tensor:
     """`repeat`, where the first axes may go unmentioned."""
-    times = checks.sizes_given("tile", counts, dims)
+    times = integers(dims)
     return repeat(x, (1,) * (x.ndim - len(times)) + times)
 
 

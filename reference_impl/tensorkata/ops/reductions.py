@@ -143,7 +143,7 @@ def _extreme(name: str, find: Callable[..., Any], x: Tensor, dim: int | None, ke
     indices = _position(name, find, x, dim, keepdim)
     if dim is None:
         y = compute(np.array, x._array.flat[int(indices)])
-        return record(name, y, Rule(x, _share_among_ties, x, result=y))
+        return record(name, y, Rule(x, share_among_ties, x, result=y))
 
     shape, axes = x.shape, _axes(x, dim)
     axis = axes[0] if axes else 0
@@ -159,6 +159,6 @@ def _extreme(name: str, find: Callable[..., Any], x: Tensor, dim: int | None, ke
     return Extremes(record(name, values, Rule(x, gradient, indices)), indices)
 
 
-def _share_among_ties(grad: Tensor, x: Tensor, y: Tensor) -> Tensor:
+def share_among_ties(grad: Tensor, x: Tensor, y: Tensor) -> Tensor:
     winners = (x == y) | (x != x)  # a nan beats every number, but equals nothing
     return where(winners, grad / sum(winners), 0)

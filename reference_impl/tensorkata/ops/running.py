@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -11,12 +10,13 @@ from ..compat.keywords import takes_axis
 from ..compat.memory_order import row_major
 from ..compat.reduction_checks import one_axis
 from ..creation import ones_like
-from ..dtypes import DType, bool_, checked, int64
+from ..dtypes import Array, DType, bool_, checked, int64
 from ..graph import Rule, record
 from ..indexing import narrow
 from ..storage import wrap
 from .gathering import picked_along
 from .joining import cat
+from .rearranging import flip
 from .reductions import Extremes, with_axes
 
 if TYPE_CHECKING:
@@ -38,7 +38,7 @@ def _accumulate(step: np.ufunc, x: Tensor, axis: int) -> Tensor:
 def cumsum(x: Tensor, dim: int, *, dtype: DType | None = None) -> Tensor:
     """Running sums. An element is part of every sum from its own on, so the gradient is a running sum from the end."""
     x, axis = _numbers(x, dtype), one_axis("cumsum", x, dim)
-    return record("cumsum", _accumulate(np.add, x, axis), Rule(x, lambda grad: cumsum(grad.flip(dim), dim).flip(dim)))
+    return record("cumsum", _accumulate(np.add, x, axis), Rule(x, lambda grad: flip(cumsum(flip(grad, dim), dim), dim)))
 
 
 @takes_axis
@@ -47,9 +47,11 @@ def cumprod(x: Tensor, dim: int, *, dtype: DType | None = None) -> Tensor:
     x, axis = _numbers(x, dtype), one_axis("cumprod", x, dim)
 
     def gradient(grad: Tensor, x: Tensor, y: Tensor) -> Tensor:
-        if x.ndim == 0 or x.numel() == 0:
+        if x.numel() <= 1 or x.shape[axis] == 1:
             return grad
-        # Solves `total[i] = grad[i] + x[i + 1] * total[i + 1]` in doubling steps. Dividing by `x` would fail at a 0.
+        if (x != 0).all():
+            return flip(cumsum(flip(grad * y, axis), axis), axis) / x
+        # That would divide by 0. This solves `total[i] = grad[i] + x[i + 1] * total[i + 1]` in doubling steps.
         total, factor, reach = grad, _shifted(x, axis, -1, 0), 1
         while reach < x.shape[axis]:
             total = total + factor * _shifted(total, axis, -reach, 0)
@@ -75,13 +77,13 @@ def prod(x: Tensor, dim: int | None = None, keepdim: bool = False, *, dtype: DTy
 
     def gradient(grad: Tensor, x: Tensor, y: Tensor) -> Tensor:
         grad = with_axes(grad, x.shape, axes)
-        if math.prod(x.shape[axis] for axis in axes) == 1:
+        if x.ndim == 0:
             return grad
         if (x != 0).all():
             return grad * (with_axes(y, x.shape, axes) / x)
         line, axis = (x.flatten(), 0) if dim is None else (x, axes[0])
         before = cumprod(_shifted(line, axis, 1, 1), axis)
-        after = cumprod(_shifted(line, axis, -1, 1).flip(axis), axis).flip(axis)
+        after = flip(cumprod(flip(_shifted(line, axis, -1, 1), axis), axis), axis)
         return grad * (before * after).reshape(x.shape)
 
     y = row_major(lambda: x._array.prod(axes, x.dtype.numpy, keepdims=keepdim))
@@ -102,7 +104,7 @@ def cummin(x: Tensor, dim: int) -> Extremes:
 def _running_extreme(name: str, choose: np.ufunc, x: Tensor, dim: int) -> Extremes:
     axis, values = one_axis(name, x, dim), np.atleast_1d(x._array)
     is_record = (values == _accumulate(choose, x, axis)._array) | np.isnan(values)
-    steps = np.indices(values.shape, np.int64, sparse=True)[axis]
+    steps: Array = np.indices(values.shape, np.int64, sparse=True)[axis]
     indices = wrap(np.maximum.accumulate(steps * is_record, axis).reshape(x.shape).copy())
     return Extremes(picked_along(name, x, axis, indices, x), indices)
 

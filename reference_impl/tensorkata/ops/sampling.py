@@ -7,11 +7,14 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from .. import core
+from ..broadcasting import broadcast_shapes
 from ..compat.arguments import Sizes
-from ..compat.keywords import refuses_device
+from ..compat.keywords import names_sizes, refuses_device
 from ..compat.memory_order import laid_out_like
-from ..creation import leaf, new_shape
+from ..creation import leaf, new_shape, zeros_like
 from ..dtypes import DType, checked, float32, int64
+from ..graph import Rule, record
 
 if TYPE_CHECKING:
     from ..core import Tensor
@@ -35,6 +38,7 @@ def _floating(dtype: DType | None) -> DType:
 
 
 @refuses_device
+@names_sizes
 def rand(*size: Sizes, dtype: DType | None = None, requires_grad: bool = False) -> Tensor:
     """Uniform in [0, 1)."""
     dtype = _floating(dtype)
@@ -43,6 +47,7 @@ def rand(*size: Sizes, dtype: DType | None = None, requires_grad: bool = False) 
 
 
 @refuses_device
+@names_sizes
 def randn(*size: Sizes, dtype: DType | None = None, requires_grad: bool = False) -> Tensor:
     """Normal, with mean 0 and variance 1."""
     return leaf(_generator().standard_normal(new_shape(size)), _floating(dtype), requires_grad)
@@ -76,6 +81,31 @@ def randn_like(x: Tensor, *, dtype: DType | None = None, requires_grad: bool = F
 def randperm(n: int, *, dtype: DType | None = None) -> Tensor:
     """The integers from 0 to `n - 1`, shuffled."""
     return leaf(_generator().permutation(*new_shape((n,))), checked(dtype, int64), False)
+
+
+@refuses_device
+def normal(
+    mean: float | Tensor,
+    std: float | Tensor = 1.0,
+    size: Sizes | None = None,
+    *,
+    dtype: DType | None = None,
+    requires_grad: bool = False,
+) -> Tensor:
+    """Normal, with this mean and standard deviation. Without `size`, one of the two must be a tensor."""
+    if size is None:
+        given = [x for x in (mean, std) if isinstance(x, core.Tensor)]
+        if not given:
+            raise TypeError("normal() needs a size, such as (3,), or a tensor as its mean or std")
+        size, dtype = broadcast_shapes(*(x.shape for x in given)), dtype or given[0].dtype
+    return (randn(size, dtype=dtype) * std + mean).detach().requires_grad_(requires_grad)
+
+
+def bernoulli(x: Tensor) -> Tensor:
+    """1 with the probability that `x` gives, and otherwise 0."""
+    if not ((x >= 0) & (x <= 1)).all():
+        raise RuntimeError("Expected p_in >= 0 && p_in <= 1 to be true, but got false.")
+    return record("bernoulli", (rand_like(x) < x).to(x.dtype), Rule(x, zeros_like))
 
 
 def multinomial(x: Tensor, num_samples: int, replacement: bool = False) -> Tensor:

@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..compat.arguments import Sizes
+from ..compat.arguments import Sizes, require_floating
 from ..compat.keywords import takes_axis
 from ..compat.memory_order import row_major
 from ..compat.promotion import floating
-from ..compat.reduction_checks import for_logsumexp, for_softmax
+from ..compat.reduction_checks import for_softmax, some_axes
 from ..dtypes import Array, DType
 from ..graph import Rule, record
 from ..layout import Shape
@@ -64,7 +64,7 @@ def log_softmax(x: Tensor, dim: int, dtype: DType | None = None) -> Tensor:
 @takes_axis
 def logsumexp(x: Tensor, dim: Sizes, keepdim: bool = False) -> Tensor:
     """`log(sum(exp(x)))` along `dim`: a smooth maximum. Its gradient is the softmax."""
-    x, axes = floating(x), for_logsumexp(x, dim, keepdim)
+    x, axes = floating(x), some_axes(x, dim)
 
     def smooth_maximum(scores: Array) -> Array:
         largest = _largest(scores, axes)
@@ -81,7 +81,8 @@ def logsumexp(x: Tensor, dim: Sizes, keepdim: bool = False) -> Tensor:
 
 def logaddexp(a: Tensor, other: Tensor) -> Tensor:
     """`log(exp(a) + exp(other))`, element by element."""
-    a, b = promote(floating(a), other)
+    a, b = promote(a, other)
+    require_floating("logaddexp_cpu", a)
     return record("logaddexp", combine(np.logaddexp, a, b), Rule(a, _share, a, b), Rule(b, _share, b, a))
 
 

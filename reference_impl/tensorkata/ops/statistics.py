@@ -13,12 +13,12 @@ import numpy as np
 from ..compat.arguments import Sizes
 from ..compat.keywords import takes_axis
 from ..compat.memory_order import row_major
-from ..compat.reduction_checks import for_extreme, for_norm, for_variance
+from ..compat.reduction_checks import for_cdist, for_extreme, for_norm, for_variance
 from ..dtypes import Array, DType
 from ..graph import Rule, record
 from ..layout import Shape
 from .comparisons import where
-from .reductions import with_axes
+from .reductions import sum, with_axes
 
 if TYPE_CHECKING:
     from ..core import Tensor
@@ -89,7 +89,7 @@ def norm(
 
     def gradient(grad: Tensor, x: Tensor, y: Tensor) -> Tensor:
         if math.isinf(power):
-            return x.sign() * _share_among_ties(grad, x.abs(), y, axes)
+            return x.sign() * _shared(grad, (x.abs() == with_axes(y, x.shape, axes)) | x.isnan(), axes)
         grad, y = with_axes(grad, x.shape, axes), with_axes(y, x.shape, axes)
         if power in (0, 1):
             return grad * x.sign() * power
@@ -99,6 +99,12 @@ def norm(
 
     y = row_major(length, np.abs(x._array))
     return record("norm", y, Rule(x, gradient, x, result=y))
+
+
+def cdist(x1: Tensor, x2: Tensor, p: float = 2) -> Tensor:
+    """The distance from each row of `x1` to each row of `x2`."""
+    for_cdist(x1, x2)
+    return norm(x1.unsqueeze(-2) - x2.unsqueeze(-3), p, -1)
 
 
 @takes_axis
@@ -115,14 +121,14 @@ def amin(x: Tensor, dim: Sizes = (), keepdim: bool = False) -> Tensor:
 def _extreme(name: str, choose: np.ufunc, x: Tensor, dim: Sizes, keepdim: bool) -> Tensor:
     axes = for_extreme(name, x, dim)
     y = row_major(lambda: choose.reduce(x._array, axes, keepdims=keepdim))
-    return record(name, y, Rule(x, lambda grad, x, y: _share_among_ties(grad, x, y, axes), x, result=y))
+    rule = Rule(x, lambda grad, x, y: _shared(grad, x == with_axes(y, x.shape, axes), axes), x, result=y)
+    return record(name, y, rule)
 
 
-def _share_among_ties(grad: Tensor, x: Tensor, y: Tensor, axes: Shape) -> Tensor:
-    winners = x == with_axes(y, x.shape, axes)
-    return with_axes(grad, x.shape, axes) / winners.sum(axes, keepdim=True) * winners
+def _shared(grad: Tensor, winners: Tensor, axes: Shape) -> Tensor:
+    return with_axes(grad, winners.shape, axes) / sum(winners, axes, keepdim=True) * winners
 
 
 @takes_axis
 def count_nonzero(x: Tensor, dim: Sizes | None = None) -> Tensor:
-    return (x != 0).sum(dim)
+    return sum(x != 0, dim)

@@ -39,12 +39,10 @@ def copy_(target: Tensor, source: Operand) -> Tensor:
 
 
 def write(target: Tensor, values: Tensor) -> Tensor:
-    """Every write ends here."""
+    """Overwrite `target`, tell its storage, and record the write if a gradient depends on it."""
     base = target if target._base is None else target._base
     recorded = mode.recording and (base.requires_grad or values.requires_grad)
-    if recorded and base.requires_grad and base.is_leaf:
-        which = "a leaf" if base is target else "a view of a leaf"
-        raise RuntimeError(f"{which} Variable that requires grad is being used in an in-place operation.")
+    refuse_leaf(target)
     if recorded and overlaps_itself(target):
         raise RuntimeError(OVERLAPS_ITSELF)
     target._array[...] = values._array
@@ -52,6 +50,14 @@ def write(target: Tensor, values: Tensor) -> Tensor:
     if recorded:
         _record_write(base, target, values)
     return target
+
+
+def refuse_leaf(target: Tensor) -> None:
+    """A recorded write would give the leaf a new node, and its gradient would have nowhere to go."""
+    base = target if target._base is None else target._base
+    if mode.recording and base.requires_grad and base.is_leaf:
+        which = "a leaf" if base is target else "a view of a leaf"
+        raise RuntimeError(f"{which} Variable that requires grad is being used in an in-place operation.")
 
 
 def _record_write(base: Tensor, target: Tensor, values: Tensor) -> None:
@@ -75,7 +81,7 @@ def _record_write(base: Tensor, target: Tensor, values: Tensor) -> None:
 
 
 def setitem(x: Tensor, key: Any, value: Operand) -> None:
-    """`x[key] = value` takes the view `x[key]` and writes through it."""
+    """`x[key] = value` writes through the view `x[key]`, or at the positions that the key lists."""
     target, indices = split_key(x, key) if is_advanced(key) else (x[key], [])
     if indices:
         index_put_(target, indices, value)
