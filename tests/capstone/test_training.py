@@ -9,12 +9,13 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 
-from tensorkata_course.capstone import BrokenPart, assemble, curve, network, train
+from tensorkata_course.capstone import BrokenPart, assemble, network, train
 from tensorkata_course.capstone.assembly import NAMES
 from tensorkata_course.capstone.diagnosis import symptom
 from tensorkata_course.capstone.parts import BORROWED
 from tensorkata_course.errors import UserError
 from tensorkata_course.sources.catalogue import lesson_with
+from tensorkata_course.training import curve
 
 # Each runs without an error and returns the right kind of thing, as a learner's mistake would.
 FAULTY = [

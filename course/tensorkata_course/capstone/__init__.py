@@ -1,4 +1,4 @@
-"""The last lesson: a library assembled from the learner's own functions, and a network trained on it."""
+"""Lesson 12: a library assembled from the learner's own functions, and a network trained on it."""
 
 from tensorkata_course.capstone.assembly import assemble
 from tensorkata_course.capstone.diagnosis import BrokenPart

@@ -12,11 +12,10 @@ from tensorkata_course.capstone.parts import Array, Parts
 from tensorkata_course.capstone.tensors import MiniTensor, from_values
 from tensorkata_course.errors import UserError
 from tensorkata_course.language import _
+from tensorkata_course.training.steps import Arrays, TrainingStep
 
 BATCH, DIGITS, HIDDEN = 32, 6, 8
 MAX_DIGITS = 2000
-
-Arrays = dict[str, Array]
 
 
 @dataclass(frozen=True)
@@ -26,15 +25,6 @@ class Settings:
     momentum: float = 0.9
     limit: float = 0.1
     seed: int = 0
-
-
-@dataclass(frozen=True)
-class TrainingStep:
-    """The loss and the gradients that one step found, and the weights that it left."""
-
-    loss: float
-    grads: Arrays
-    weights: Arrays
 
 
 def to_digits(number: int, count: int) -> list[int]:

@@ -1,19 +1,18 @@
 """Train the network on a library, and show the progress."""
 
-import math
 from collections.abc import Iterator
 from numbers import Real
 
 from tensorkata_course.capstone.assembly import Library
-from tensorkata_course.capstone.curve import LiveCurve
-from tensorkata_course.capstone.diagnosis import describe, refuse_broken, report_broken
-from tensorkata_course.capstone.network import Network, Settings, TrainingStep, training_steps
+from tensorkata_course.capstone.diagnosis import refuse_broken, report_broken
+from tensorkata_course.capstone.network import Network, Settings, training_steps
 from tensorkata_course.capstone.parts import Parts
-from tensorkata_course.capstone.saved import silenced
 from tensorkata_course.errors import UserError
 from tensorkata_course.language import _
+from tensorkata_course.training.curve import LiveCurve
+from tensorkata_course.training.refusal import describe
+from tensorkata_course.training.steps import TrainingStep, require_finite, require_steps_and_seed, silenced
 
-MAX_STEPS = 10_000
 MAX_RATE = 1000
 
 
@@ -39,10 +38,7 @@ def train(
 
 
 def _valid(settings: Settings) -> Settings:
-    if type(settings.steps) is not int or not 1 <= settings.steps <= MAX_STEPS:
-        raise UserError(_("`steps` must be a whole number from 1 to {limit}.").format(limit=MAX_STEPS))
-    if type(settings.seed) is not int:
-        raise UserError(_("`seed` must be a whole number."))
+    require_steps_and_seed(settings.steps, settings.seed)
     numbers = (settings.rate, settings.momentum, settings.limit)
     if not all(isinstance(number, Real) for number in numbers) or not (
         0 <= settings.rate <= MAX_RATE and 0 <= settings.momentum < 1 and settings.limit > 0
@@ -63,6 +59,5 @@ def _steps(library: Library, parts: Parts, settings: Settings) -> Iterator[Train
                 if part.name == parts.raised_in and part.verdict:
                     report_broken(part, describe(error))
             raise
-        if not math.isfinite(step.loss):
-            raise UserError(_("At step {number} the loss is no longer a number.").format(number=number))
+        require_finite(step.loss, number)
         yield step
