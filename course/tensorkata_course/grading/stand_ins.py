@@ -1,6 +1,7 @@
 """What the course's functions do in a notebook that is run to be graded, where nobody is looking."""
 
 import builtins
+import math
 from collections.abc import Callable
 from contextlib import ExitStack, nullcontext
 from functools import cached_property, partial, wraps
@@ -13,8 +14,8 @@ from tensorkata_course.checking.api import CheckFailed
 
 def stand_in() -> ExitStack:
     """Replaces them in their modules, so that a cell cannot import the real ones. Closing the result undoes that."""
-    names = ("", ".learner", ".explore", ".capstone")
-    course, learner, explore, capstone = (import_module(f"tensorkata_course{name}") for name in names)
+    names = ("", ".learner", ".explore", ".capstone", ".transformer")
+    course, learner, explore, capstone, transformer = (import_module(f"tensorkata_course{name}") for name in names)
     silent = {"check": _check, "setup": _setup}
     silent |= dict.fromkeys(("check_in_pytorch", "compare_tensor", "hint", "solution", "why"), _nothing)
     explorers = {name: _explorer(getattr(explore, name)) for name in explore.__all__}
@@ -25,6 +26,7 @@ def stand_in() -> ExitStack:
         (learner, silent),
         (explore, explorers | explain),
         (capstone, {"assemble": _Library, "train": _refuse}),
+        (transformer, {"train": _Untrained, "compare": _nothing}),
     ):
         undo.callback(vars(module).update, {name: getattr(module, name) for name in functions})
         vars(module).update(functions)
@@ -66,6 +68,17 @@ class _Library:
         return self
 
     functions = parts = card = property(_refuse)
+
+
+class _Untrained:
+    """A transformer that has learned nothing. A cell that trains one runs to its end, at no cost."""
+
+    def __init__(self, *parts: Any, **settings: Any) -> None:
+        self.losses = [math.nan]
+        self.score = 0.0
+
+    def reverse(self, digits: Any) -> str:
+        return ""
 
 
 def _check(exercise: str, answer: Any) -> None:
