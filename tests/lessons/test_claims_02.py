@@ -106,3 +106,8 @@ def test_a_write_shows_only_in_the_views_that_include_the_element(library):
     top, bottom, left = x[0], x[1], x.t()[0]
     top[0] = 7
     assert (left.tolist(), bottom.tolist()) == ([7, 0], [0, 0])
+
+
+def test_permuting_and_selecting_are_where_the_pointer_says():
+    assert tk.views.permute.__module__ == "tensorkata.views"
+    assert tk.indexing.select_axis.__module__ == "tensorkata.indexing"

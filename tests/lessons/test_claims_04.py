@@ -112,3 +112,8 @@ def test_one_matrix_product_convolves_the_reshaped_patches(lib):
     rows = image.unfold(0, 2, 1).unfold(1, 2, 1).reshape(-1, 4)
     expected = torch.nn.functional.conv2d(torch.tensor([[image.tolist()]]), torch.tensor([[kernel.tolist()]]))
     assert (rows @ kernel.flatten()).tolist() == expected.flatten().tolist()
+
+
+def test_a_negative_offset_is_refused(lib):
+    with pytest.raises(RuntimeError, match="invalid storage offset"):
+        lib.arange(6).as_strided((2,), (1,), -1)

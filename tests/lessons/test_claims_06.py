@@ -165,3 +165,14 @@ def test_tensors_as_indices_broadcast_with_each_other_and_copy(lib):
     assert table[rows[:, None], columns].tolist() == [[3, 1], [6, 4]]
     table[rows, columns].fill_(0)
     assert table[rows, columns].tolist() == [3, 4]
+
+
+def test_what_a_mask_selects_does_broadcast_with_an_index_beside_it(lib):
+    table = lib.tensor([[1, 2, 3], [4, 5, 6]])
+    assert table[lib.tensor([True, False]), lib.tensor([0, 2, 1])].tolist() == [1, 3, 2]
+
+
+def test_in_features_is_the_size_that_a_linear_layer_sums_over():
+    torch = needs("torch")
+    layer, x = torch.nn.Linear(in_features=3, out_features=4), torch.arange(6.0).view(2, 3)
+    assert torch.allclose(layer(x), x @ layer.weight.T + layer.bias, atol=1e-5)

@@ -59,3 +59,8 @@ def test_the_formulas_for_the_moving_average_and_the_discounted_return():
     assert m[1:] == [(1 - w) * m[t - 1] + w * x[t] for t in range(1, 4)]
     returns = answer_from(lesson, "discounted_returns", lesson.cell("discounted_returns").solved)(tk.tensor(x), gamma)
     assert returns.tolist() == [sum(gamma**k * r for k, r in enumerate(x[t:])) for t in range(4)]
+
+
+def test_our_cumsum_is_the_scan_that_adds():
+    x = tk.tensor(COLUMN)
+    assert tk.cumsum(x, dim=0).tolist() == tk.scan(tk.add, x, None, reverse=False).tolist() == SUMS

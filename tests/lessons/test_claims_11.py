@@ -105,3 +105,9 @@ def test_a_one_sided_slope_errs_in_proportion_to_the_nudge_and_a_central_one_far
     for eps in (1e-2, 1e-3):
         assert ((2 + eps) ** 3 - 8) / eps - 12 == pytest.approx(6 * eps, rel=0.01)
         assert ((2 + eps) ** 3 - (2 - eps) ** 3) / (2 * eps) - 12 == pytest.approx(eps**2, rel=0.01)
+
+
+def test_the_pointer_shows_both_gradients_of_the_matrix_product():
+    source = inspect.getsource(tk.ops.matrices)
+    assert "grad @ b.mT" in source
+    assert "a.mT @ grad" in source

@@ -74,3 +74,11 @@ def test_the_first_digit_is_xor_which_no_weighted_sum_can_fit():
 
 def test_the_broadcast_loss_of_two_perfect_guesses_is_a_half():
     assert ((tensor([[0], [1]]) - tensor([0, 1])) ** 2).mean().item() == 0.5
+
+
+def test_the_network_is_shown_sums_above_31_though_it_never_adds_such_a_number():
+    assert max(a + b for a, b in draw_sums(Random(0))) > 31
+
+
+def test_the_table_of_operations_is_not_all_that_the_tensors_have():
+    assert tensor([[1, 2], [3, 4]]).transpose(0, 1).contiguous().is_contiguous()
