@@ -29,7 +29,7 @@ def faults(folder, language):
 
 def test_every_lesson_has_entries_and_no_two_entries_have_one_name():
     found = entries("en")
-    assert {entry.lesson for entry in found.values()} >= set(built_in_lessons())
+    assert {entry.lesson for entry in found.values()} == set(built_in_lessons())
     assert len(found) == len(glossary_source().blocks("en"))
 
 

@@ -35,9 +35,13 @@ def _pieces(lesson: FolderLesson, sources: dict[str, str], shown: CellOutputs, w
     yield "{.tk-imports}\n" + fenced("python", "\n".join(imports))
 
     after_prediction = False
+    anchors: set[str] = set()
     for cell in rest:
         # The same in every language, so that the language switch can keep the reader's place.
         anchor = f"{lesson.name.partition('_')[2]}-{cell.id}".replace("_", "-").lower()
+        if cell.kind in ("text", "exercise", "question"):
+            anchor += f"-{cell.kind}" if anchor in anchors else ""  # ids may differ only in case
+            anchors.add(anchor)
         place = lab_address(language, lesson.name, cell.id) if with_lab else ""
         if cell.kind == "text":
             after_prediction &= all(found["level"] != "##" for found in HEADING_OR_LISTING.finditer(sources[cell.id]))

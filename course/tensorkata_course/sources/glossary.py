@@ -142,7 +142,8 @@ def _teaching_cell(lesson_name: str, names: list[str]) -> str | None:
         if block in blocks
     }
     name = "(?:{})(?:e?s)?".format("|".join(re.escape(name.strip().lower()) for name in names if name.strip()))
-    patterns = (rf"\*\*{name}\*\*", rf"(?m)^##+ .*\b{name}\b", rf"\b{name}\b")
+    # A mention does not count in the opening cell, which names all that is to come.
+    patterns = (rf"\*\*{name}\*\*", rf"(?m)^##+ .*\b{name}\b", rf"(?s)\A(?!# ).*\b{name}\b")
     found = next((cell for pattern in patterns for cell, text in texts.items() if re.search(pattern, text)), None)
     return None if found == lesson.cells[0].id else found
 
