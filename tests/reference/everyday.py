@@ -8,6 +8,8 @@ import replay
 
 from reference.programs import numbers
 
+PRODUCTS = ["mm(", "mv(", "dot(", "einsum("]
+
 
 def laid_out(library, random, array):
     """A tensor with the shape and the kind of values of `array`, perhaps permuted, with gaps, or expanded."""
@@ -110,22 +112,24 @@ def same(ours, theirs):
     return ours == theirs
 
 
-def is_listed(ours, theirs):
-    """The differences that docs/library.md lists."""
-    refused, expected = str(ours["refusal"]), str(theirs["refusal"])
-    return (
-        ("more than one element of the written-to" in refused + expected and (ours["refusal"] is not None))
-        or "not implemented for 'Bool'" in refused + expected
-        or "aten::remainder" in str(theirs.get("gradients"))
-        or (expected == "None" and "out of" in refused and not theirs["values"][0].size)
-        or "a leaf Variable" in expected
-        or "returned an invalid gradient" in str(theirs.get("gradients"))
+def is_listed(case, ours, theirs):
+    """Whether this is one of the differences that docs/library.md lists."""
+    refused, expected, gradients = str(ours["refusal"]), str(theirs["refusal"]), str(theirs.get("gradients"))
+    writes_to_expanded = ours["refusal"] and "more than one element of the written-to" in refused + expected
+    writes_to_old_view = "a leaf Variable" in expected
+    multiplies_masks = (
+        any(name in case.source for name in PRODUCTS)
+        and "Bool" in refused
+        and ("Bool" in expected or not theirs["refusal"])
     )
+    indexes_nothing = "out of" in refused and not theirs["refusal"] and not theirs["values"][0].size
+    lacks_gradient = "returned an invalid gradient" in gradients or "aten::remainder" in gradients
+    return any([writes_to_expanded, writes_to_old_view, multiplies_masks, indexes_nothing, lacks_gradient])
 
 
 def difference(library, torch, case):
     """The first thing in which the two differ, as `(name, ours, theirs)`, or None."""
     ours, theirs = observe(library, case), observe(torch, case)
-    if is_listed(ours, theirs):
+    if is_listed(case, ours, theirs):
         return None
     return next(((name, ours.get(name), seen) for name, seen in theirs.items() if not same(ours.get(name), seen)), None)

@@ -196,31 +196,15 @@ def reductions(case):
 
 
 def along_an_axis(case):
-    name = case.pick(
-        *[
-            "softmax",
-            "log_softmax",
-            "softmax",
-            "log_softmax",
-            "cumsum",
-            "cumprod",
-            "cummax",
-            "cummin",
-            "sort",
-            "argsort",
-            "diff",
-            "median",
-        ]
-    )
+    typed = ["softmax", "log_softmax", "cumsum", "cumprod"]
+    name = case.pick(*typed, *typed, "cummax", "cummin", "median", "sort", "argsort", "diff")
     if "sort" in name:
         return case.call(name, f"dim={case.dim()}", case.maybe("descending=True"), "stable=True")
+    if name == "median":  # PyTorch's misreads an expanded tensor
+        return f"x.clone().median({case.keyword(case.dim())}{case.maybe(', keepdim=True')})"
     if name == "diff":
         return case.call(name, case.maybe("n=2"), case.maybe(f"dim={case.dim()}"))
-    return case.call(
-        name,
-        case.keyword(case.dim()),
-        "" if name in ("cummax", "cummin", "median") else case.pick("", "", "dtype=m.double"),
-    )
+    return case.call(name, case.keyword(case.dim()), case.pick("", "", "dtype=m.double") * (name in typed))
 
 
 def each_element(case):

@@ -41,6 +41,9 @@ FUNCTIONS = [
     lambda x, y: x * y.mean(),
     lambda x, y: x.clone(),
     lambda x, y: x @ x.t(),
+    lambda x, y: x[[0, -1, 0]],
+    lambda x, y: x.softmax(-1),
+    lambda x, y: x.flip(0).cumsum(1),
 ]
 WRITES = [
     lambda x, y: operator.iadd(x, y.sum()),
@@ -49,6 +52,10 @@ WRITES = [
     lambda x, y: operator.setitem(x, (..., slice(0, 1)), y.mean()),
     lambda x, y: x.copy_(x * 2 + y.mean()),
     lambda x, y: x.zero_(),
+    lambda x, y: operator.setitem(x, (slice(None), [-1]), y.mean()),
+    lambda x, y: x.masked_fill_(x.new_ones(x.shape).tril() > 0, y.mean()),
+    lambda x, y: x.index_add_(0, x.new_zeros(2).long(), x[[0, -1]] * y.mean()),
+    lambda x, y: x.tanh_(),
 ]
 
 

@@ -12,9 +12,9 @@ import replay
 from hypothesis import assume, given
 
 import tensorkata as tk
+from reference.everyday import difference
+from reference.everyday_cases import FAMILIES, Case
 from reference.programs import examples, numbers, program_with_writes, scrambled, seeds
-
-LINES = (Path(__file__).parent / "one_liners.txt").read_text(encoding="utf-8").splitlines()
 
 
 def plain(library, value):
@@ -35,8 +35,10 @@ def outcome(library, line):
 
 
 @pytest.mark.filterwarnings("ignore")
-def test_one_liners(torch):
-    lines = [line for line in LINES if not line.startswith("#")]
+@pytest.mark.parametrize("file", ["one_liners.txt", "snippets.txt"])
+def test_one_liners(torch, file):
+    text = Path(__file__).with_name(file).read_text(encoding="utf-8")
+    lines = [line for line in text.splitlines() if not line.startswith("#")]
     assert {line: outcome(tk, line) for line in lines} == {line: outcome(torch, line) for line in lines}
 
 
@@ -49,6 +51,14 @@ def test_new_programs_from_the_recorder(torch, family, seed):
         if case := record.FAMILIES[family][0](random, torch, cases):
             cases.append(case)
             assert replay.mismatch(tk, family, record.plain(case)) is None, case
+
+
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize("family", FAMILIES)
+def test_everyday_calls(torch, family):
+    for seed in range(100):
+        case = Case(family, seed)
+        assert difference(tk, torch, case) is None, case
 
 
 @examples(200)

@@ -56,3 +56,14 @@ def refuses_device(function: Function) -> Function:
         return function(*args, **kwargs)
 
     return standing_for(function, wrapper)
+
+
+def refuses_moving(function: Function) -> Function:
+    """The same for `x.to("cuda")`, where a device may come first, in the place of the type."""
+
+    def wrapper(*args: Any, device: object = None, **kwargs: Any) -> Any:
+        if device is not None or (args[1:] and isinstance(args[1], (str, int))):
+            raise TypeError(f"to(): dtype must be a type such as tk.float32, not a device. {NO_DEVICES}")
+        return function(*args, **kwargs)
+
+    return standing_for(function, wrapper)

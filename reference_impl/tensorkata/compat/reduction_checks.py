@@ -42,7 +42,7 @@ def for_variance(x: Tensor, dim: Any, unbiased: bool | None, correction: float |
     axes = some_axes(x, dim)
     if correction is None:
         correction = 1 if unbiased is None else int(unbiased)
-    return axes, max(math.prod(x.shape[axis] for axis in axes) - correction, 0)
+    return axes, math.prod(x.shape[axis] for axis in axes) - correction
 
 
 def for_norm(x: Tensor, p: float | str | None, dim: Sizes | None, dtype: DType | None) -> tuple[Tensor, float, Shape]:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from .. import core, dtypes
-from ..compat.left_out import NO_DEVICES
+from ..compat.keywords import refuses_moving
 from ..compat.memory_order import each_element, laid_out_like
 from ..graph import Rule, record, unchanged
 from ..storage import wrap
@@ -37,10 +37,9 @@ def contiguous(x: Tensor) -> Tensor:
     return x if x.is_contiguous() else contiguous_copy(x)
 
 
-def to(x: Tensor, dtype: dtypes.DType | Tensor | None = None, *, device: object = None) -> Tensor:
+@refuses_moving
+def to(x: Tensor, dtype: dtypes.DType | Tensor | None = None) -> Tensor:
     """`x` itself if it has this type already, and a converted copy if not. A tensor stands for its type."""
-    if device is not None or isinstance(dtype, (str, int)):
-        raise TypeError(f"to(): dtype must be a type such as tk.float32, and there is no device. {NO_DEVICES}")
     before = x.dtype
     dtype = dtypes.checked(dtype.dtype if isinstance(dtype, core.Tensor) else dtype, before)
     if dtype is before:

@@ -64,9 +64,7 @@ def triu_(x: Tensor, diagonal: int = 0) -> Tensor:
 
 def fill_diagonal_(x: Tensor, fill_value: float) -> Tensor:
     if x.ndim != 2:
-        raise RuntimeError(
-            "dimensions must larger than 1" if x.ndim < 2 else "tensorkata fills only a matrix's diagonal"
-        )
+        raise RuntimeError("dimensions must larger than 1" if x.ndim < 2 else "tensorkata fills only matrices")
     x.diagonal().fill_(fill_value)
     return x
 
@@ -133,6 +131,8 @@ def _saving_the_result(operation: Callable[[Tensor], Tensor], x: Tensor) -> Tens
 
 
 def t_(x: Tensor) -> Tensor:
+    if x.ndim > 2:
+        raise RuntimeError(f"t_() expects a tensor with <= 2 dimensions, but self is {x.ndim}D")
     return _become(x, x.t())
 
 

@@ -61,7 +61,7 @@ def std(
 def _variance(values: Array, axes: Shape, divisor: float, keepdim: bool) -> Array:
     count = math.prod(values.shape[axis] for axis in axes)
     distances = values - values.sum(axes, np.float64, keepdims=True) / count
-    return np.asarray(np.square(distances).sum(axes, keepdims=keepdim) / divisor, values.dtype)
+    return np.asarray(np.square(distances).sum(axes, keepdims=keepdim) / max(divisor, 0), values.dtype)
 
 
 def _variance_gradient(grad: Tensor, x: Tensor, axes: Shape, divisor: float) -> Tensor:
