@@ -17,6 +17,7 @@ from tensorkata_grader.source import show
 MOST_OPERANDS = 5
 MOST_ITEMS = 8
 LONGEST_TEXT = 70
+SPELLING_DEPTH = 3
 PURE_BUILTINS = (abs, float, int, len, range)
 # What a tensor, NumPy or the tensor library can be asked twice.
 PURE_CALLS = re.compile(
@@ -89,7 +90,7 @@ def _is_library(module: str) -> bool:
 
 def describe(value: Any) -> str:
     """A value in one short line, with its shape or length where the line does not show it."""
-    text, size = _spell(value, 3), ""
+    text, size = _spell(value, SPELLING_DEPTH), ""
     if _is_array(value):
         size = f"   shape={tuple(value.shape)}"
     elif type(value) in (list, tuple, dict) and (len(value) > MOST_ITEMS or len(text) > LONGEST_TEXT):
@@ -99,6 +100,13 @@ def describe(value: Any) -> str:
 
 def _is_array(value: Any) -> bool:
     return not isinstance(value, np.generic) and _is_library(type(value).__module__) and hasattr(value, "tolist")
+
+
+def _own_attributes(value: Any) -> list[tuple[str, Any]]:
+    """Of an instance of a notebook's own class. Its `__repr__` is not run, since that may be what is wrong."""
+    if type(value).__module__ != "__main__" or not type(value).__dictoffset__:
+        return []
+    return list(islice(object.__getattribute__(value, "__dict__").items(), MOST_ITEMS))
 
 
 def _spell(value: Any, depth: int) -> str:
@@ -120,6 +128,8 @@ def _spell(value: Any, depth: int) -> str:
         return show(copy)
     if kind is range or (_is_library(kind.__module__) and kind.__repr__ is not object.__repr__):
         return repr(value)
+    if depth == SPELLING_DEPTH and (attributes := _own_attributes(value)):
+        return f"{kind.__name__}({', '.join(f'{name}={_spell(item, 2)}' for name, item in attributes)})"
     fields = vars(value) if _is_library(kind.__module__) and hasattr(value, "__dict__") else {}
     numbers = [f"{name}={item:.4g}" for name, item in fields.items() if isinstance(item, int | float)]
     return f"{kind.__name__}({', '.join(numbers)})" if numbers else f"<{kind.__name__}>"

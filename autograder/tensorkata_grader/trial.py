@@ -230,8 +230,8 @@ def _observe(case: Case, names: dict[str, Any], is_trusted: bool) -> Facts:
         try:
             facts[source] = snapshot(eval(_expression(source), names))
         except Exception as error:
-            # An error outside the learner's lines comes of a wrong value, which an earlier fact may show.
-            if is_trusted or _learner_place(error) or not facts:
+            # An error outside the learner's lines comes of a wrong value, which another fact may show.
+            if is_trusted or _learner_place(error):
                 raise
             facts[source] = Opaque(f"{type(error).__name__}: {error}"[:MAX_TEXT])
     return facts

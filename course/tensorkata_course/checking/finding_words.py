@@ -53,7 +53,7 @@ def finding_parts(finding: Finding, verdict: Verdict, lesson: Lesson, *, beside_
     parts: list[CardPart] = [] if is_said else [Sentence(_headline(finding, beside_case)), *_place(finding, verdict)]
     if finding.kind == "error":
         parts += [Sentence(_("The values there:")), Rows(list(values["operands"]))] if values["operands"] else []
-        parts += error_notes(values["error"], values["message"])
+        parts += error_notes(values["error"], values["message"], lesson.key(verdict.exercise).trial.part_of)
     return parts
 
 

@@ -30,7 +30,7 @@ def problem_text(problem: str) -> str:
         "forbidden": _("Your code hands the work to something that this task asks you to build yourself."),
         "loops": _("This task asks for no Python loop. That includes comprehensions, `map` and `np.vectorize`."),
         "recursion": _("This task asks for no recursion, but a function of yours calls itself."),
-        "not_callable": _("The check needs the function itself, without parentheses, and got a value instead."),
+        "not_callable": _("The check needs the function or class that the task asks for, without parentheses."),
         "cell_failed": _("The cell with your answer failed, so there was nothing to check."),
         "crashed": _("Your code ended the Python process."),
         "memory": _("Your code used more memory than is allowed, so it was stopped."),

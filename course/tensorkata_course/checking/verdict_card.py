@@ -68,6 +68,8 @@ def _summary(verdict: Verdict) -> str:
         return _("Your code reached `raise NotImplementedError`. Replace that line with the rest of your answer.")
     if actual.error == "RecursionError":
         return _("Your function called itself more deeply than Python allows.")
+    if verdict.case and verdict.case.observed and verdict.problem in ("type", "nesting"):
+        return problem_text("value")  # a script has several results, and one may be an error
     return problem_text(verdict.problem or "value")
 
 

@@ -9,7 +9,7 @@ from typing import Any
 import tensorkata as tk
 from tensorkata_course.toolbox.layouts import Shape, random_shape
 from tensorkata_course.toolbox.programs import random_program, stretchable_to, tensor_source
-from tensorkata_grader import Case, Exercise, Prediction, script
+from tensorkata_grader import Case, Exercise, Mistake, Prediction, script
 
 LIBRARIES = ("tensorkata", "torch", "numpy")
 # While a step is tried, `Tensor` is the class that it is a part of.
@@ -17,7 +17,7 @@ Tensor: Any = None
 Working: Any = runpy.run_path(str(Path(__file__).with_name("probes.py")), run_name="tensorkata_probes")["Tensor"]
 
 
-def step(name: str, methods: Sequence[str], cases: Any, mistakes: Sequence[type], **options: Any) -> Exercise:
+def step(name: str, methods: Sequence[str], cases: Any, mistakes: Sequence[Any], **options: Any) -> Exercise:
     reference = type(name, (), {method: getattr(Working, method) for method in methods})
     options = {"forbidden": LIBRARIES} | options
     return Exercise(name, part_of="Tensor", reference=reference, cases=cases, mistakes=mistakes, **options)
@@ -91,7 +91,7 @@ class forgets_self:
 
 
 STORED_MISTAKES = [
-    forgets_self,
+    Mistake(forgets_self, telltale="lacks_an_attribute"),
     stored_with("copies_storage", lambda x: setattr(x, "storage", list(x.storage))),
     stored_with("strides_ignored", lambda x: setattr(x, "strides", Working([], x.shape).strides)),
     stored_with("column_major", _column_major),

@@ -12,6 +12,11 @@ from typing import Any
 import numpy as np
 
 from tensorkata import backward_order, broadcasting, layout
+from tensorkata_grader import Outcome
+
+
+def lacks_an_attribute(outcome: Outcome) -> bool:
+    return any("'Tensor' object has no attribute" in str(value) for value in outcome.value.values())
 
 
 def _indices(shape: Sequence[int]) -> Iterator[tuple[int, ...]]:
