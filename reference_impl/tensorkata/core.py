@@ -403,6 +403,9 @@ class Tensor:
     index_put = synonyms.index_put
     sum_to_size = synonyms.sum_to_size
     lerp = synonyms.lerp
+    addcmul = synonyms.addcmul
+    nansum = synonyms.nansum
+    nanmean = synonyms.nanmean
     ndimension = synonyms.ndimension
     nelement = synonyms.nelement
     type = synonyms.type

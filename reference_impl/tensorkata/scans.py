@@ -6,6 +6,7 @@ They are made of ordinary operations, so they need no gradient of their own.
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from .compat.overriding import overridable
 from .compat.promotion import as_tensor
 from .core import Tensor
 from .creation import zeros
@@ -34,6 +35,7 @@ def scan_list(fn: Step, elems: Sequence[Any], initializer: Any = None, reverse: 
     return outputs[::-1] if reverse else outputs
 
 
+@overridable
 def scan(fn: Step, elems: Any, initializer: Any = None, reverse: bool = False) -> Any:
     """`scan_list` along the first axis of `elems`, which may be a nested structure of tensors or NumPy arrays.
 

@@ -145,3 +145,14 @@ def test_an_exercise_can_forbid_a_function_by_its_name_now_or_then(entries, answ
         watch = Watch(Rules([f"tensorkata.{entry}"]), None)
         watch.run(lambda: answer(x))
         assert watch.stopped == "forbidden", entry
+
+
+def test_another_kind_of_tensor_can_take_over_the_functions():
+    class Other:
+        def __tensorkata_function__(self, name, args, kwargs):
+            return name, args, kwargs
+
+    other, x = Other(), tk.ones(2)
+    assert tk.sum(other, dim=0) == ("sum", (other,), {"dim": 0})
+    assert tk.add(2, other) == ("add", (2, other), {})
+    assert [tk.cat([x, other])[0], tk.einsum("i", other)[0], tk.scan(max, other)[0]] == ["cat", "einsum", "scan"]

@@ -257,9 +257,9 @@ def test_a_misspelt_name_is_not_called_pytorchs():
 
 def test_the_list_of_pytorch_names_is_true():
     torch = needs("torch")
-    owners = {"Tensor": torch.Tensor, "torch": torch}
+    owners = {"Tensor": torch.Tensor, "torch": torch, "torch.autograd": torch.autograd, "torch.linalg": torch.linalg}
     assert [
-        name for name in pytorch_names() if not hasattr(owners[name.partition(".")[0]], name.partition(".")[2])
+        name for name in pytorch_names() if not hasattr(owners[name.rpartition(".")[0]], name.rpartition(".")[2])
     ] == []
 
 

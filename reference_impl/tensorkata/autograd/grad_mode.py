@@ -33,12 +33,15 @@ def inference_mode(mode: bool | Callable[..., Any] = True) -> Any:
     return no_grad(mode) if callable(mode) else recording(not mode)
 
 
-class set_grad_enabled:
+def set_grad_enabled(mode: bool) -> Any:
     """Turn recording on or off: from now on, or only inside a `with` block or a decorated function."""
+    return _Switch(mode)
 
-    def __init__(self, mode: bool) -> None:
-        self.enabled, self.before = mode, graph.mode.recording
-        graph.mode.recording = mode
+
+class _Switch:
+    def __init__(self, enabled: bool) -> None:
+        self.enabled, self.before = enabled, graph.mode.recording
+        graph.mode.recording = enabled
 
     def __enter__(self) -> None:
         graph.mode.recording = self.enabled

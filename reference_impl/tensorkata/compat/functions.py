@@ -1,10 +1,11 @@
-"""The methods that are functions of `tk` as well: `tk.exp(x)` for `x.exp()`."""
+"""The functions of `tk` that take tensors: `tk.exp(x)` for `x.exp()`, and `tk.add(a, b)` for `a + b`."""
 
-from .. import creation
+from .. import creation, ops
 from ..core import Tensor
-from ..ops import making, sampling, statistics
+from ..ops import einsum as _einsum
+from . import synonyms
 from .keywords import also_spelt
-from .methods import as_function
+from .methods import as_function, as_operator
 
 reshape = as_function(Tensor.reshape)
 flatten = as_function(Tensor.flatten)
@@ -130,12 +131,31 @@ argwhere = as_function(Tensor.argwhere)
 take = as_function(Tensor.take)
 index_put = as_function(Tensor.index_put)
 lerp = as_function(Tensor.lerp)
-cdist = as_function(statistics.cdist)
+cdist = as_function(ops.statistics.cdist)
 zeros_like = as_function(creation.zeros_like)
 ones_like = as_function(creation.ones_like)
-empty_like = as_function(making.empty_like)
-full_like = as_function(making.full_like)
-rand_like = as_function(sampling.rand_like)
-randn_like = as_function(sampling.randn_like)
+empty_like = as_function(ops.making.empty_like)
+full_like = as_function(ops.making.full_like)
+rand_like = as_function(ops.sampling.rand_like)
+randn_like = as_function(ops.sampling.randn_like)
+var_mean = as_function(synonyms.var_mean)
+std_mean = as_function(synonyms.std_mean)
+nansum = as_function(Tensor.nansum)
+nanmean = as_function(Tensor.nanmean)
+addcmul = as_function(Tensor.addcmul)
+add = as_operator(ops.arithmetic.add)
+sub = as_operator(ops.arithmetic.sub)
+mul = as_operator(ops.arithmetic.mul)
+div = as_operator(ops.arithmetic.div)
+pow = as_operator(ops.arithmetic.pow)
+where = as_operator(ops.comparisons.where)
+maximum = as_operator(ops.comparisons.maximum)
+minimum = as_operator(ops.comparisons.minimum)
+matmul = as_operator(ops.matrices.matmul)
+cat = as_operator(ops.joining.cat)
+stack = as_operator(ops.joining.stack)
+concat = as_operator(synonyms.concat)
+concatenate = as_operator(synonyms.concatenate)
+einsum = as_operator(_einsum.einsum)
 
-del also_spelt, as_function, creation, making, sampling, statistics  # `tensorkata` imports all that is left
+del also_spelt, as_function, as_operator, creation, ops, synonyms  # `tensorkata` imports all that is left

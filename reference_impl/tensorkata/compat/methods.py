@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 from .. import core
 from .arguments import type_name
 from .keywords import standing_for
+from .overriding import HOOK, overridable
 
 Method = TypeVar("Method", bound=Callable[..., Any])
 
@@ -27,9 +28,19 @@ def as_function(method: Method) -> Method:
 
     def function(input: Any, *args: Any, **kwargs: Any) -> Any:
         if not isinstance(input, core.Tensor):
+            if hasattr(type(input), HOOK):
+                return getattr(input, HOOK)(name, (input, *args), kwargs)
             raise TypeError(f"{name}(): argument 'input' (position 1) must be Tensor, not {type_name(input)}")
         return method(input, *args, **kwargs)
 
-    public = standing_for(method, function)
-    public.__module__, public.__qualname__ = "tensorkata", name
-    return public
+    return _of_tk(standing_for(method, function))
+
+
+def as_operator(operation: Method) -> Method:
+    """`add(2, x)` for `2 + x`, where the first argument need not be a tensor."""
+    return _of_tk(overridable(operation))
+
+
+def _of_tk(function: Method) -> Method:
+    function.__module__, function.__qualname__ = "tensorkata", function.__name__
+    return function

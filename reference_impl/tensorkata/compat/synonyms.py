@@ -82,6 +82,34 @@ def lerp(x: Tensor, end: Tensor, weight: float | Tensor) -> Tensor:
     return x + (end - x) * weight
 
 
+def addcmul(x: Tensor, tensor1: Tensor, tensor2: Tensor, *, value: float = 1) -> Tensor:
+    return x.add(tensor1 * tensor2, alpha=value)
+
+
+@takes_axis
+def var_mean(
+    x: Tensor, dim: Any = None, unbiased: bool | None = None, keepdim: bool = False, *, correction: float | None = None
+) -> tuple[Tensor, Tensor]:
+    return x.var(dim, unbiased, keepdim, correction=correction), x.mean(None if isinstance(dim, bool) else dim, keepdim)
+
+
+@takes_axis
+def std_mean(
+    x: Tensor, dim: Any = None, unbiased: bool | None = None, keepdim: bool = False, *, correction: float | None = None
+) -> tuple[Tensor, Tensor]:
+    return x.std(dim, unbiased, keepdim, correction=correction), x.mean(None if isinstance(dim, bool) else dim, keepdim)
+
+
+@takes_axis
+def nansum(x: Tensor, dim: Sizes | None = None, keepdim: bool = False) -> Tensor:
+    return x.masked_fill(x.isnan(), 0).sum(dim, keepdim)
+
+
+@takes_axis
+def nanmean(x: Tensor, dim: Sizes | None = None, keepdim: bool = False) -> Tensor:
+    return nansum(x, dim, keepdim) / (~x.isnan()).sum(dim, keepdim)
+
+
 def ndimension(x: Tensor) -> int:
     return x.ndim
 

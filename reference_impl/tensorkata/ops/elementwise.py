@@ -100,4 +100,4 @@ def relu(x: Tensor) -> Tensor:
 
 def abs(x: Tensor) -> Tensor:
     y = each_element(np.abs, x)
-    return record("abs", y, Rule(x, lambda grad, x: grad * each_element(np.sign, x), x))
+    return record("abs", y, Rule(x, lambda grad, x: grad * x.detach().sign(), x))

@@ -102,6 +102,8 @@ def cummin(x: Tensor, dim: int) -> Extremes:
 
 
 def _running_extreme(name: str, choose: np.ufunc, x: Tensor, dim: int) -> Extremes:
+    if x.ndim == 0 and dim not in (0, -1):
+        raise IndexError(f"{name}(): Expected reduction dim -1 or 0 for scalar but got {dim}")
     axis, values = one_axis(name, x, dim), np.atleast_1d(x._array)
     is_record = (values == _accumulate(choose, x, axis)._array) | np.isnan(values)
     steps: Array = np.indices(values.shape, np.int64, sparse=True)[axis]

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ..compat.arguments import require_tensors
+from ..compat.arguments import refuse_mask, require_tensors
 from ..compat.keywords import takes_axis
 from ..compat.memory_order import laid_out_like, row_major
 from ..compat.reduction_checks import for_extreme, one_axis
@@ -64,6 +64,7 @@ def median(x: Tensor, dim: int | None = None, keepdim: bool = False) -> Any:
         return record("median", y, Rule(x, share_among_ties, x, result=y))
     axis = one_axis("median", x, dim)
     for_extreme("median", x, axis)
+    refuse_mask("median_out", x)
     values = np.atleast_1d(x._array)
     middle = np.take(values.argsort(axis, kind="stable"), [(values.shape[axis] - 1) // 2], axis)
     nans = np.isnan(values)
