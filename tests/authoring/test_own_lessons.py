@@ -156,4 +156,4 @@ def test_a_picture_that_cannot_be_drawn_is_a_fault(lesson, body, cause):
 
 def test_a_picture_that_probes_py_lacks_is_named(lesson):
     edit(lesson / "exercises.py", "forbidden=", 'picture="drwa", forbidden=')
-    assert "probes.py has no function named 'drwa'" in place_of_first_fault(lesson, "--quick")[1]
+    assert "probes.py has nothing named 'drwa'" in place_of_first_fault(lesson, "--quick")[1]
