@@ -112,8 +112,13 @@ def _points(points: int) -> str:
 def _prohibitions(forbidden: tuple[str, ...]) -> list[str]:
     """Written from the specification, so that a check never enforces a rule that its task left out."""
     rules = {"loops": _("No Python loops"), "recursion": _("No recursion")}
-    parts = (entry.partition(".*") for entry in forbidden if entry not in rules)
+    ours = [entry.removeprefix("tensorkata.") for entry in forbidden if entry.startswith("tensorkata.")]
+    in_both = [name for name in ours if f"torch.{name}" in forbidden and "*" not in name]
+    said = {*rules, *(f"{library}.{name}" for library in ("tensorkata", "torch") for name in in_both)}
+    parts = (entry.partition(".*") for entry in forbidden if entry not in said)
     names = [f"`{attribute}` ({package})" if attribute else f"`{package}`" for package, _star, attribute in parts]
+    if in_both:
+        names.insert(0, ", ".join(f"`{name}`" for name in in_both) + " (tensorkata, torch)")
     notes = [text for rule, text in rules.items() if rule in forbidden]
     return notes + ([_("Not allowed here: {names}").format(names=", ".join(names))] if names else [])
 
