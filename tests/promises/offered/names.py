@@ -18,6 +18,7 @@ MODULES_WITH_ALL = [
     "tensorkata_grader",
     "tensorkata_course",
     "tensorkata_course.capstone",
+    "tensorkata_course.transformer",
     "tensorkata_course.explore",
 ]
 OTHER_NAMES = {
