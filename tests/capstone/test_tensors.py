@@ -24,6 +24,20 @@ PROGRAMS = [
     "a[-1, None, :, 2].squeeze() + b.squeeze(1)",
     "a.unsqueeze(-1).squeeze(0)",
     "scan(lambda h, x: (h * x + b).tanh(), a, a[0])",
+    "a.square().mean(dim=(0, 2), keepdim=True) + a.pow(2).sum(-1, True).sqrt()",
+    "a.sum(axis=1).mean(0) + a.sum([0, 1]) + a.sum().mean()",
+    "a[0].T @ b + a[1].t().mm(b) + a.mT[0].matmul(b)",
+    "a.mT @ b",
+    "a @ a[0, 0] + b[:, 0] @ a[0] @ a.mT + a[0].mv(a[1, 1]) + a[0, 0].dot(a[1, 0])",
+    "a.bmm(a.mT) + a[0] @ a.mT",
+    "a.movedim(-1, 0) * a.moveaxis((0, 1), (1, 2)) + a.permute(dims=(2, 0, 1))",
+    "a.transpose(dim0=0, dim1=1).unsqueeze(dim=0).squeeze(dim=0) * a.swapaxes(1, 0)",
+    "b.expand(2, -1, 4) * b.expand_as(a) + a.ravel().view_as(a) + a.mT.reshape_as(a)",
+    "a[..., 0] + a.select(2, -1) + a.narrow(-1, -3, 2)[:, ..., 1] + a.unbind(dim=2)[1]",
+    "a.add(b, alpha=2).sub(1).mul(b).div(3).neg() / a.size(0) / a.dim()",
+    "a.exp().add(1).log() + abs(a) + b.relu() + a.sin() * b.cos() + 2**a",
+    "a.norm(dim=1) + (b - b).norm()",
+    "a.clone().double() * a.detach()",
 ]
 
 
@@ -55,8 +69,19 @@ def test_values_and_gradients_are_the_references(program):
         ("a[::-1]", "step must be positive"),
         ("a.backward()", "only for scalar outputs"),
         ("np.tanh(a)", "does not support ufuncs"),
+        ("a.dot(a)", "dot needs ranks 1 and 1"),
+        ("a[None].t()", "<= 2 dimensions"),
+        ("a[[0, 1]]", "indexed by integers, slices"),
+        ("a[0, 0, 0]", "too many indices"),
+        ("a.narrow(1, 2, 2)", "exceeds dimension size"),
+        ("a.expand(3, 3)", "only axes of size 1 stretch"),
+        ("a**a", "must be a number"),
+        ("a + np.ones(3)", "expected a MiniTensor or a number, not ndarray"),
+        ("a.tanh_()", "never written to"),
+        ("a.__setitem__(0, 1)", "never written to"),
+        ("a.cumsum(0)", "no attribute 'cumsum'. It has abs, add, .* square, "),
     ],
 )
 def test_misuse_is_refused(program, message):
-    with pytest.raises((RuntimeError, TypeError, ValueError), match=message):
+    with pytest.raises((AttributeError, IndexError, RuntimeError, TypeError, ValueError), match=message):
         eval(program, {"a": tensor([[1, 2, 3], [4, 5, 6]]), "np": np})

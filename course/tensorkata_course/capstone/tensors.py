@@ -1,7 +1,7 @@
 """A tensor library built on the learner's parts. Every `parts.ask` and `parts.call` runs a function from the lessons.
 
 NumPy does the arithmetic, on contiguous blocks of equal shape. Which elements those are, in what order the steps of
-a scan run, and how gradients travel back is up to the parts.
+a scan run, and how gradients travel back is up to the parts. `derived.py` builds the other operations from these.
 """
 
 from __future__ import annotations
@@ -9,14 +9,17 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from math import prod
-from typing import Any
+from typing import TYPE_CHECKING, Any, NoReturn
 
 import numpy as np
 
+from tensorkata.compat.keywords import also_spelt, names_sizes, takes_axis
+from tensorkata_course.capstone import derived
 from tensorkata_course.capstone.parts import Array, Parts, Shape, integers
 
 # From the gradient of a result to the gradients of its inputs.
 Rule = Callable[[Array], Iterable[Array]]
+NO_WRITES = "This lesson's tensors are never written to. Make a new one, as in x = x + y."
 
 
 class MiniTensor:
@@ -35,12 +38,41 @@ class MiniTensor:
     def __repr__(self) -> str:
         return f"tensor({self.numpy().round(4).tolist()})"
 
+    if not TYPE_CHECKING:  # or a type checker would accept any name
+
+        def __getattr__(self, name: str) -> NoReturn:
+            message = f"'MiniTensor' object has no attribute '{name}'"
+            raise AttributeError(message if name.startswith("_") else f"{message}. {_instead_of(name)}")
+
+    def __setitem__(self, key: Any, value: Any) -> NoReturn:
+        raise TypeError(NO_WRITES)
+
+    def __tensorkata_function__(self, name: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
+        """`tk.tanh(x)` comes here, and becomes `x.tanh()`."""
+        if name in FUNCTIONS:
+            return FUNCTIONS[name](*args, **kwargs)
+        if not hasattr(self, name):
+            raise TypeError(f"tk.{name} does not take a MiniTensor. {_instead_of(name)}")
+        return getattr(self._operand(args[0]), name)(*args[1:], **kwargs)
+
     def _made_from(self, inputs: Sequence[MiniTensor], rule: Rule) -> MiniTensor:
         self.inputs, self.rule = list(inputs), rule
         return self
 
     def _fresh(self, values: Any) -> MiniTensor:
         return from_values(self.parts, values)
+
+    def _operand(self, value: MiniTensor | float) -> MiniTensor:
+        if isinstance(value, MiniTensor):
+            return value
+        if np.size(value) != 1:
+            raise TypeError(
+                f"expected a MiniTensor or a number, not {type(value).__name__}. Make one with tensor(...)."
+            )
+        return self._fresh(float(value))
+
+    def _mapped(self, values: Array, slopes: Array) -> MiniTensor:
+        return self._fresh(values)._made_from([self], lambda grad: [grad * slopes])
 
     def _view(self, shape: Iterable[int], strides: Iterable[int], offset: int, rule: Rule) -> MiniTensor:
         return MiniTensor(self.parts, self.storage, shape, strides, offset)._made_from([self], rule)
@@ -83,13 +115,15 @@ class MiniTensor:
 
     # ---- Views
 
-    def permute(self, *axes: Any) -> MiniTensor:
-        order = tuple(range(self.ndim)[axis] for axis in _sizes(axes))
+    @names_sizes
+    def permute(self, *dims: Any) -> MiniTensor:
+        order = tuple(range(self.ndim)[axis] for axis in _sizes(dims))
         if sorted(order) != list(range(self.ndim)):
             raise RuntimeError(f"permute needs each of the {self.ndim} axes once, but got {order}")
         shape, strides = ([values[axis] for axis in order] for values in (self.shape, self.strides))
         return self._view(shape, strides, self.offset, lambda grad: [self.parts.call("permute_backward", grad, order)])
 
+    @also_spelt(dim0="first", dim1="second")
     def transpose(self, first: int, second: int) -> MiniTensor:
         order = list(range(self.ndim))
         order[first], order[second] = order[second], order[first]
@@ -107,9 +141,10 @@ class MiniTensor:
             raise RuntimeError("view size is not compatible with input tensor's size and stride")
         return viewed
 
-    def reshape(self, *sizes: Any) -> MiniTensor:
-        viewed = self._viewed(sizes)
-        return self.contiguous().view(*sizes) if viewed is None else viewed
+    @names_sizes
+    def reshape(self, *shape: Any) -> MiniTensor:
+        viewed = self._viewed(shape)
+        return self.contiguous().view(*shape) if viewed is None else viewed
 
     def flatten(self, start_dim: int = 0, end_dim: int = -1) -> MiniTensor:
         axes = range(max(self.ndim, 1))
@@ -118,10 +153,12 @@ class MiniTensor:
             raise RuntimeError("flatten() has invalid args: start_dim cannot come after end_dim")
         return self.reshape(*self.shape[:first], -1, *self.shape[last + 1 :])
 
+    @also_spelt(dim="axis")
     def unsqueeze(self, axis: int) -> MiniTensor:
         axis = range(self.ndim + 1)[axis]
         return self.view(*self.shape[:axis], 1, *self.shape[axis:])
 
+    @also_spelt(dim="axis")
     def squeeze(self, axis: int | None = None) -> MiniTensor:
         chosen = range(self.ndim) if axis is None else [range(self.ndim)[axis]]
         return self.view([size for at, size in enumerate(self.shape) if size != 1 or at not in chosen])
@@ -141,7 +178,7 @@ class MiniTensor:
 
     def __getitem__(self, key: Any) -> MiniTensor:
         result, axis = self, 0
-        for item in key if isinstance(key, tuple) else (key,):
+        for item in derived.index_items(key, self.ndim):
             if item is None:
                 result, axis = result.unsqueeze(axis), axis + 1
             elif isinstance(kept := range(result.shape[axis])[item], range):
@@ -162,7 +199,7 @@ class MiniTensor:
     # ---- Arithmetic
 
     def _broadcast(self, other: MiniTensor | float) -> tuple[MiniTensor, MiniTensor]:
-        other = other if isinstance(other, MiniTensor) else self._fresh(float(other))
+        other = self._operand(other)
         shape = integers(self.parts.ask("broadcast_shapes", self.shape, other.shape))
         return self._expanded(shape).contiguous(), other._expanded(shape).contiguous()
 
@@ -193,28 +230,45 @@ class MiniTensor:
         return self**-1.0 * other
 
     def __pow__(self, power: float) -> MiniTensor:
+        if isinstance(power, MiniTensor):
+            raise TypeError("the exponent of a MiniTensor must be a number")
         x = self.numpy()
         return self._fresh(x**power)._made_from([self], lambda grad: [grad * power * x ** (power - 1)])
 
-    def __matmul__(self, other: MiniTensor) -> MiniTensor:
-        if (self.ndim, other.ndim) != (2, 2) or self.shape[1] != other.shape[0]:
-            raise RuntimeError(f"@ needs shapes (n, k) and (k, m), but got {self.shape} and {other.shape}")
+    def _matrix_product(self, other: MiniTensor) -> MiniTensor:
         a, b = self.numpy(), other.numpy()
         return self._fresh(a @ b)._made_from([self, other], lambda grad: self.parts.call("matmul_backward", grad, a, b))
 
     def tanh(self) -> MiniTensor:
         y = np.tanh(self.numpy())
-        return self._fresh(y)._made_from([self], lambda grad: [grad * (1 - y * y)])
+        return self._mapped(y, 1 - y * y)
 
     def sigmoid(self) -> MiniTensor:
         y = (1 + np.tanh(self.numpy() / 2)) / 2  # 1 / (1 + exp(-x)), but it cannot overflow
         return self._fresh(y)._made_from([self], lambda grad: [grad * y * (1 - y)])
 
-    def sum(self) -> MiniTensor:
-        return self._fresh(self.numpy().sum())._made_from([self], lambda grad: [np.full(self.shape, grad)])
+    @takes_axis
+    def sum(self, dim: int | Sequence[int] | None = None, keepdim: bool = False) -> MiniTensor:
+        axes = None if dim is None else _sizes([dim]) or None
+        kept = self.numpy().sum(axes, keepdims=True)
+        total = self._fresh(kept if keepdim else kept.squeeze(axes))
+        return total._made_from([self], lambda grad: [np.full(self.shape, grad.reshape(kept.shape))])
 
-    def mean(self) -> MiniTensor:
-        return self.sum() / self.numel()
+    # ---- Built from the above
+
+    size, dim, stride, storage_offset = derived.size, derived.dim, derived.stride, derived.storage_offset
+    clone, detach = derived.same, derived.detach
+    t, T, mT = derived.t, property(derived.reversed_axes), property(derived.last_two_swapped)
+    swapaxes, movedim, moveaxis = derived.swapaxes, derived.movedim, derived.movedim
+    view_as, reshape_as, ravel = derived.view_as, derived.reshape_as, derived.ravel
+    expand, broadcast_to, expand_as = derived.expand, derived.expand, derived.expand_as
+    select, narrow, unbind = derived.select, derived.narrow, derived.unbind
+    add, sub, mul, div, neg, pow = derived.add, derived.sub, __mul__, __truediv__, __neg__, derived.power
+    square, sqrt, abs, __abs__, relu = derived.square, derived.sqrt, derived.absolute, derived.absolute, derived.relu
+    exp, log, sin, cos, __rpow__ = derived.exp, derived.log, derived.sin, derived.cos, derived.as_exponent
+    __matmul__, matmul = derived.matmul, derived.matmul
+    mm, mv, bmm, dot = derived.mm, derived.mv, derived.bmm, derived.dot
+    mean, norm = derived.mean, derived.norm
 
     # ---- Backward
 
@@ -234,10 +288,20 @@ class MiniTensor:
             for source, share in zip(node.inputs, node.rule(grad), strict=True):
                 grads[source] = grads[source] + share if source in grads else share
 
+    # Last, because below this line `float` would no longer mean the type.
+    float = double = derived.same
+
 
 def _sizes(given: Sequence[Any]) -> Shape:
     """`f(2, 3)` and `f((2, 3))` mean the same."""
     return integers(given[0] if len(given) == 1 and isinstance(given[0], tuple | list) else given)
+
+
+def _instead_of(name: str) -> str:
+    if name.endswith("_"):
+        return NO_WRITES
+    names = [name for name in vars(MiniTensor) if not name.startswith("_")]
+    return f"It has {', '.join(sorted(names, key=str.lower))}."
 
 
 def from_values(parts: Parts, values: Any) -> MiniTensor:
@@ -254,3 +318,13 @@ def scan(fn: Callable[[MiniTensor, MiniTensor], MiniTensor], elems: MiniTensor, 
     """Every carry of `carry = fn(carry, x)` along the first axis of `elems`, stacked."""
     carries = elems.parts.call("scan_list", fn, list(elems), initializer)
     return from_values(elems.parts, [carry.numpy() for carry in carries])._made_from(carries, list)
+
+
+# The functions of `tk` that are not methods.
+FUNCTIONS: dict[str, Callable[..., MiniTensor]] = {
+    "cat": derived.cat,
+    "stack": derived.stack,
+    "scan": scan,
+    "zeros_like": lambda x: x._fresh(np.zeros(x.shape)),
+    "ones_like": lambda x: x._fresh(np.ones(x.shape)),
+}
