@@ -7,9 +7,11 @@ import pytest
 from explaining.corpus.applying import checked_record
 from explaining.corpus.programs import LIBRARIES, programs, recorded
 from support.peers import needs
+from tensorkata_course.explaining.cards import error_card, section_title
 from tensorkata_course.explaining.diagnosis import diagnose
 from tensorkata_course.explaining.known_errors import known_errors, last_error, recognise
 from tensorkata_course.explaining.known_errors.entry import squashed
+from tensorkata_course.language import COMPLETE_LANGUAGES, using_language
 from tensorkata_course.sources.catalogue import built_in_lessons
 
 RECORDED_AS = {
@@ -67,3 +69,29 @@ def test_each_entry_has_two_sentences_and_a_lesson():
     for error in known_errors():
         assert len(re.findall(r"\.(?: |$)", error.cause)) == 2, error.id
         assert error.lesson in built_in_lessons()
+
+
+@pytest.mark.parametrize("language", COMPLETE_LANGUAGES)
+def test_every_error_is_sent_to_a_section_that_exists(language):
+    places = {(error.lesson, error.section) for error in known_errors()}
+    with using_language(language):
+        for place in places | {message.taught_in for _id, message in MESSAGES if message.taught_in}:
+            assert section_title(*place), place
+
+
+@pytest.mark.parametrize(
+    ("message", "lesson", "section"),
+    [
+        ("a leaf Variable that requires grad is being used in an in-place operation", "15_writes", "updating"),
+        ("Trying to backward through the graph a second time", "15_writes", "freeing"),
+        ("Dimension out of range (expected to be in range of [-1, 0], but got 1)", "14_softmax", "negative-axes"),
+        ("too many indices for tensor of dimension 1", "01_tensors", "finding"),
+        ("index out of range in self", "13_indexing", "own-errors"),
+        ("Target 3 is out of bounds.", "14_softmax", "cross-entropy"),
+        ("expected target dtype to be Long or Byte, but got Float", "14_softmax", "cross-entropy"),
+        ("batch1 must be a 3D tensor", "16_attention", "many-products"),
+    ],
+)
+def test_the_card_names_the_lesson_and_the_section(message, lesson, section):
+    card = error_card(diagnose(message)).text()
+    assert lesson in card and section_title(lesson, section) in card

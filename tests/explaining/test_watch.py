@@ -68,14 +68,14 @@ LOST_WRITES = cases(
         "x.t().flatten()[1:][0] += 9",
         "x.t().reshape(6).zero_()",
         "def f():\n    flat = x.t().reshape(6)\n    flat[0] = 9\n    return flat.shape\nf()",
-    ],
-    [
         "x[x > 1][0] = 9",
         "x[[0, 1]][:, 0] = 9",
         "x[[0]].add_(1)",
-        "nn.init.zeros_(x[[0]])",
         "def rows():\n    return x[[0]]\nrows()[0] = 9",
         "for row in x[[0, 1]]: row[0] = 9\ndel row",
+    ],
+    [
+        "nn.init.zeros_(x[[0]])",
     ],
 )
 HARMLESS = cases(
@@ -108,20 +108,20 @@ HARMLESS = cases(
         "def f():\n    flat = x.t().reshape(6)\n    seen = flat.numpy()\n    flat[0] = 9\n    return seen\nf()",
         "def f():\n    flat = x.t().reshape(6)\n    flat[0] = 9\n    return L.stack([flat])\nf()",
         "L.Tensor.backward((column.requires_grad_() @ v[None]).sum())",
-    ],
-    [
         "x[x > 1] += 1",
         "x[[0, 1]] = 0",
         "x[[0]] *= 2",
-        "F.relu(x[[0]], inplace=True).sum()",
         "L.outer(v, v)",
-        "L.distributions.Normal(v, 1.0).log_prob((v + 1)[:, None])",
-        "w = nn.Parameter(x[[0]].mul_(2))",
-        "def f():\n    w = x[[0]]\n    w -= w.mean()\n    return nn.Parameter(w)\nf()",
         "def f():\n    c = v[v > 0]\n    for _ in range(2):\n        at = c.argmax()\n        c[at] = -1\nf()",
         "x.norm(dim=1, keepdim=True) * x.norm(dim=1)",
         "L.cdist(column, column)",
         "np.arange(4.0)[:, None] * v.numpy()",
+    ],
+    [
+        "F.relu(x[[0]], inplace=True).sum()",
+        "L.distributions.Normal(v, 1.0).log_prob((v + 1)[:, None])",
+        "w = nn.Parameter(x[[0]].mul_(2))",
+        "def f():\n    w = x[[0]]\n    w -= w.mean()\n    return nn.Parameter(w)\nf()",
         "L.eye(3).to_sparse().mul(2)[0]",
         "L.vmap(lambda row: row.reshape(3, 1)[[0]])(x)",
     ],
@@ -140,7 +140,8 @@ def test_a_silent_bug_is_reported_with_its_lesson(kind, library, code, capsys):
     (warning,), _setup = watched(library, code)
     assert (warning.kind, warning.file) == (kind, "program.py")
     assert warning.line > 6
-    assert ("05_broadcasting" if kind == "broadcast" else "03_view") in warning.text
+    is_indexed = kind == "lost_write" and "x.t()" not in code
+    assert ("05_broadcasting" if kind == "broadcast" else "13_indexing" if is_indexed else "03_view") in warning.text
     assert capsys.readouterr().out == warning.text + "\n"
 
 

@@ -23,12 +23,18 @@ ABOUT_SIZES = (
 )
 
 
-def lesson_card(tone: Tone, title: str, parts: list[CardPart], lesson: str) -> Card:
+def lesson_card(tone: Tone, title: str, parts: list[CardPart], lesson: str, section: str) -> Card:
     language = current_language()
     pointer = _("The lesson on this is `{lesson}`: “{title}”").format(
         lesson=lesson, title=built_in_lessons()[lesson].title(language)
     )
-    return Card(tone, title, [*parts, Prose(pointer)], language)
+    place = _("See its section “{section}”.").format(section=section_title(lesson, section))
+    return Card(tone, title, [*parts, Prose(f"{pointer}\n\n{place}")], language)
+
+
+def section_title(lesson: str, block: str) -> str:
+    text = built_in_lessons()[lesson].text(block, current_language())
+    return next(line.removeprefix("## ") for line in text.splitlines() if line.startswith("## "))
 
 
 def fix_parts(fixes: list[Fix]) -> list[CardPart]:
@@ -77,7 +83,8 @@ def error_card(diagnosis: Diagnosis, *, with_message: bool = True) -> Card:
         parts.append(earlier_fault(fixes or []))
     elif not is_mended:
         parts.append(Prose(facts.error.advice, _("General advice (not tried on your code)")))
-    return lesson_card("hint", _("What this error means"), parts, facts.error.lesson)
+    taught_in = facts.message.taught_in or (facts.error.lesson, facts.error.section)
+    return lesson_card("hint", _("What this error means"), parts, *taught_in)
 
 
 def _was_searched(diagnosis: Diagnosis) -> bool:

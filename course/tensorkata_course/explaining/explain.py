@@ -97,7 +97,7 @@ def _of_view(explorer: ViewExplorer) -> Explanation:
     tone: Tone = "failed" if attempt.strides is None else "passed"
     if fixes:
         parts.append(Prose(fixes[0] if len(fixes) == 1 else "\n".join(f"- {fix}" for fix in fixes), _("What to do")))
-    return Explanation(lesson_card(tone, verdict, parts, "03_view"), explorer)
+    return Explanation(lesson_card(tone, verdict, parts, "03_view", "cutting-runs"), explorer)
 
 
 def _of_broadcast(first: Any, second: Any) -> Explanation:
@@ -121,7 +121,7 @@ def _of_broadcast(first: Any, second: Any) -> Explanation:
         message = _("Every element of `a` meets every element of `b`. To pair them one to one, use `{call}`.")
         parts.append(Prose(message.format(call="b.reshape(a.shape)"), _("What to do")))
     tone: Tone = "failed" if common is None else "passed"
-    return Explanation(lesson_card(tone, verdict, parts, "05_broadcasting"), explorer)
+    return Explanation(lesson_card(tone, verdict, parts, "05_broadcasting", "the-rule"), explorer)
 
 
 def _readings(given: Any, partner: Any) -> tuple[Any, Any]:

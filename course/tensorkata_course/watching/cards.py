@@ -18,11 +18,13 @@ from tensorkata_course.watching.sites import Site, subject_of
 from tensorkata_course.watching.tables import LOSSES, Table
 
 
-def _card(title: str, site: Site, labels: list[tuple[ast.expr, str]], parts: list[CardPart], lesson: str) -> Card:
+def _card(
+    title: str, site: Site, labels: list[tuple[ast.expr, str]], parts: list[CardPart], lesson: str, section: str
+) -> Card:
     place = site.place
     listing = labelled_line(place, place.node, labels) if place and labels else site.source
     heading = _("Line {number}: {finding}").format(number=site.line, finding=title)
-    return lesson_card("failed", heading, [*([Listing(listing)] if listing else []), *parts], lesson)
+    return lesson_card("failed", heading, [*([Listing(listing)] if listing else []), *parts], lesson, section)
 
 
 def table_card(table: Table) -> Card:
@@ -46,7 +48,7 @@ def table_card(table: Table) -> Card:
     picture = Picture(alignment_drawing(dict(zip(names, (vector, column), strict=True))).svg(title))
     labels = [(part, str(shape)) for part, shape in zip(operands, table.shapes, strict=False)]
     parts: list[CardPart] = [Sentence(cause), picture, Label(_("What to do")), Sentence(advice)]
-    return _card(title, table.site, labels, parts, "05_broadcasting")
+    return _card(title, table.site, labels, parts, "05_broadcasting", "the-bug-again")
 
 
 def _operands_of(table: Table, node: ast.expr | ast.stmt) -> list[ast.expr]:
@@ -90,7 +92,7 @@ def reshape_card(site: Site, name: str, argument_count: int, shape: Shape, wante
         Label(_("What to do")),
         Sentence(advice),
     ]
-    return _card(title, site, [(subject, str(shape))] if subject else [], parts, "03_view")
+    return _card(title, site, [(subject, str(shape))] if subject else [], parts, "03_view", "same-storage")
 
 
 def _reshape_drawing() -> Drawing:
@@ -138,7 +140,8 @@ def lost_write_card(lost: LostWrite) -> Card:
         Label(_("What to do")),
         Sentence(advice.format(keep=f"{part} = {copied}", part=part, back=back)),
     ]
-    return _card(title, lost.site, [], parts, "03_view")
+    taught_in = ("13_indexing", "reads-and-writes") if is_indexed else ("03_view", "copying")
+    return _card(title, lost.site, [], parts, *taught_in)
 
 
 def _copy_drawing() -> Drawing:

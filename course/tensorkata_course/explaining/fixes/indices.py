@@ -33,7 +33,7 @@ def for_an_index_type(operation: Operation, facts: Facts) -> Iterator[Candidate]
             code = ast.unparse(ast.BinOp(item.left, ast.FloorDiv(), item.right))
             yield Candidate(operation.replaced(item, code, hole=""), _("`//` divides and rounds down to an integer."))
     for operand in operation.operands[1:]:
-        cast = "X.long()" if operand.library == "torch" else "X.astype(int)"
+        cast = "X.long()" if operand.library in ("torch", "tensorkata") else "X.astype(int)"
         note = _("The values are cut to integers and used as indices. For a mask, compare instead.")
         yield Candidate(operation.replaced(operand.node, cast), note)
 

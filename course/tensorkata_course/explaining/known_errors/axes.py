@@ -13,12 +13,15 @@ from tensorkata_course.explaining.known_errors.entry import (
 )
 from tensorkata_course.language import _
 
+ONE_INDEX_EACH = ("01_tensors", "finding")
+
 
 def axis_errors() -> list[KnownError]:
     return [
         KnownError(
             "ragged",
             "01_tensors",
+            "ragged",
             _(
                 "A tensor has one size for each axis, so all the items at one depth must be equally long. Yours are "
                 "not, or a sequence was put where one number belongs."
@@ -42,6 +45,7 @@ def axis_errors() -> list[KnownError]:
         KnownError(
             "one-number",
             "01_tensors",
+            "finding",
             _(
                 "A single Python number was needed here, and a tensor of several elements was given. `item`, `float`, "
                 "`range`, the `math` functions and an index into a Python list all need one number."
@@ -65,8 +69,29 @@ def axis_errors() -> list[KnownError]:
             ],
         ),
         KnownError(
+            "needs-floats",
+            "01_tensors",
+            "dtype",
+            _(
+                "This operation gives fractions, so it takes only floating-point numbers. This tensor holds integers "
+                "or booleans."
+            ),
+            _("Convert it first, as in `x.float().mean()`, or write the numbers as floats: `tensor([1.0, 2.0])`."),
+            [
+                unrecorded(
+                    TORCH_TK,
+                    "could not infer output dtype. Input dtype must be either a floating point or complex dtype",
+                ),
+                unrecorded(TORCH_TK, "std and var only support floating point and complex dtypes"),
+                unrecorded(TORCH_TK, "Expected a floating point or complex tensor as input"),
+                unrecorded(TORCH_TK, "softmax … not implemented for 'Long'"),
+                unrecorded(TORCH_TK, "softmax … not implemented for 'Bool'"),
+            ],
+        ),
+        KnownError(
             "no-axes",
             "01_tensors",
+            "no-rows",
             _(
                 "This value has rank 0: it is one number, with no axis to index, measure or loop over. A sum, a loss, "
                 "an integer index or `squeeze` may have removed its only axis."
@@ -92,7 +117,8 @@ def axis_errors() -> list[KnownError]:
         ),
         KnownError(
             "no-such-axis",
-            "02_strides",
+            "14_softmax",
+            "negative-axes",
             _(
                 "The call names an axis that the tensor does not have. A tensor of rank `n` has the axes `0` to `n - "
                 "1`, which are also `-n` to `-1`."
@@ -100,22 +126,36 @@ def axis_errors() -> list[KnownError]:
             _("Print `x.shape` just before the call. An integer index, `squeeze` or a sum may have removed an axis."),
             [
                 Message(TORCH_TK, "Dimension out of range¦ (expected to be in range of [-2, 1], but got {axis:2})"),
-                Message(TORCH_TK, "too many indices for tensor¦ of dimension {rank:2}"),
+                Message(TORCH_TK, "too many indices for tensor¦ of dimension {rank:2}", taught_in=ONE_INDEX_EACH),
                 Message(NUMPY_JAX, "axis {axis:3} is out of bounds for array of dimension {rank:1}"),
-                Message(NUMPY, "too many indices for array¦: array is {rank:1}-dimensional, but 2 were indexed"),
+                Message(
+                    NUMPY,
+                    "too many indices for array¦: array is {rank:1}-dimensional, but 2 were indexed",
+                    taught_in=ONE_INDEX_EACH,
+                ),
                 unrecorded(NUMPY, "axis 1 out of bounds [0, 1)"),
-                Message(JAX, "Too many indices: array is {rank:1}-dimensional"),
-                unrecorded(JAX, "Too many indices: {rank:1}-dimensional array indexed with"),
+                Message(JAX, "Too many indices: array is {rank:1}-dimensional", taught_in=ONE_INDEX_EACH),
+                unrecorded(JAX, "Too many indices: {rank:1}-dimensional array indexed with", taught_in=ONE_INDEX_EACH),
                 Message(TF, "Invalid reduction dimension … for input with {rank:2} dimension"),
-                Message(TF, "Index out of range using input dim {axis:1}; input has only {rank:1} dims"),
+                Message(
+                    TF,
+                    "Index out of range using input dim {axis:1}; input has only {rank:1} dims",
+                    taught_in=ONE_INDEX_EACH,
+                ),
                 Message(TF, "Expected concatenating dimensions in the range"),
                 Message(TF, "Tried to expand dim index {axis:3} for tensor with {rank:1} dimensions"),
                 Message(TF, "dim {axis:3} not in the interval [-2, 1]"),
                 Message(TF, "Shape must be at least rank 2 but is rank {rank:1}"),
                 unrecorded(TF, "Expected dimension in the range"),
                 unrecorded(TF, "squeeze_dims[0] not in [-1,1)"),
-                unrecorded(JAX, "Too many indices for array: 2 non-None/Ellipsis indices for dim {rank:1}"),
-                unrecorded(TORCH, "trying to index 2 dimensions of a {rank:0} dimensional tensor"),
+                unrecorded(
+                    JAX,
+                    "Too many indices for array: 2 non-None/Ellipsis indices for dim {rank:1}",
+                    taught_in=ONE_INDEX_EACH,
+                ),
+                unrecorded(
+                    TORCH, "trying to index 2 dimensions of a {rank:0} dimensional tensor", taught_in=ONE_INDEX_EACH
+                ),
                 unrecorded(TORCH, "dimension 1 out of range of {rank:1}D tensor"),
                 unrecorded(NUMPY, "'axis' entry is out of bounds"),
                 unrecorded(NUMPY, "axis(=1) out of bounds"),
@@ -123,7 +163,8 @@ def axis_errors() -> list[KnownError]:
         ),
         KnownError(
             "wrong-rank",
-            "01_tensors",
+            "03_view",
+            "layer-shapes",
             _("This operation takes a tensor with a certain number of axes. The one that it got has another number."),
             _(
                 "Print the shape just before the call. If it has too few axes, a single image may lack its batch axis, "
@@ -131,6 +172,9 @@ def axis_errors() -> list[KnownError]:
             ),
             [
                 unrecorded(TF, "Shape must be rank 2 but is rank 1"),
+                unrecorded(TORCH_TK, "tril: input tensor must have at least 2 dimensions"),
+                unrecorded(TORCH_TK, "triu: input tensor must have at least 2 dimensions"),
+                unrecorded(TORCH_TK, "diag(): Supports 1D or 2D tensors"),
                 unrecorded(TF, "Shape (6,) must have rank 2"),
                 unrecorded(TF, "Shape (6,) must have rank at least 2"),
                 unrecorded(TF, "Shape (6,) must have rank at most 2"),
@@ -140,6 +184,7 @@ def axis_errors() -> list[KnownError]:
         KnownError(
             "not-a-permutation",
             "02_strides",
+            "moving-axes",
             _(
                 "Reordering axes moves their sizes and strides, so every axis needs exactly one new place. This call "
                 "has too few axes, too many, or one of them twice; `t()` handles only two."
@@ -170,6 +215,7 @@ def axis_errors() -> list[KnownError]:
         KnownError(
             "cannot-squeeze",
             "04_stride_tricks",
+            "three-rules",
             _(
                 "`squeeze` removes only an axis of size 1, and this axis is longer. Keras tries it when targets and "
                 "predictions differ in rank, or when a sparse loss gets one-hot labels."
@@ -187,6 +233,7 @@ def axis_errors() -> list[KnownError]:
         KnownError(
             "empty-reduction",
             "06_broadcast_puzzles",
+            "selecting",
             _(
                 "A maximum, a minimum or its index was asked of no elements at all. A mask that selects nothing, or a "
                 "slice past the end, gives an axis of size 0."

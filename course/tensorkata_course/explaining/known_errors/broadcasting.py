@@ -13,12 +13,15 @@ from tensorkata_course.explaining.known_errors.entry import (
 )
 from tensorkata_course.language import _
 
+KEYED_WRITES = ("13_indexing", "reads-and-writes")
+
 
 def broadcasting_errors() -> list[KnownError]:
     return [
         KnownError(
             "shapes-clash",
             "05_broadcasting",
+            "the-rule",
             _(
                 "Broadcasting lines shapes up from the right, and each pair of sizes must be equal or hold a 1. On "
                 "one axis, yours differ and neither is 1."
@@ -74,6 +77,7 @@ def broadcasting_errors() -> list[KnownError]:
         KnownError(
             "cannot-stretch",
             "05_broadcasting",
+            "stretching",
             _(
                 "Expanding a tensor, or assigning it to a slice, can add axes on the left and stretch axes of size 1. "
                 "It cannot change any other size, remove a later axis, or guess the size of a new one."
@@ -99,7 +103,8 @@ def broadcasting_errors() -> list[KnownError]:
                     "tensor",
                 ),
                 Message(
-                    TORCH, "Number of dimensions of repeat dims can not be smaller than number of dimensions of tensor"
+                    TORCH_TK,
+                    "Number of dimensions of repeat dims can not be smaller than number of dimensions of tensor",
                 ),
                 Message(
                     NUMPY,
@@ -140,6 +145,7 @@ def broadcasting_errors() -> list[KnownError]:
         KnownError(
             "does-not-fit",
             "05_broadcasting",
+            "writes",
             _("An assignment fills a place whose shape is fixed. The value must have that shape, or stretch to it."),
             _(
                 "Write the value's shape under that of the place, flush right. An axis of size 1 that is left over "
@@ -155,6 +161,7 @@ def broadcasting_errors() -> list[KnownError]:
                     NUMPY,
                     "value array of shape {b:(2,1)} could not be broadcast to indexing result of shape {place:(2,)}",
                     "place[...] = b",
+                    taught_in=KEYED_WRITES,
                 ),
                 Message(
                     NUMPY,
@@ -163,9 +170,10 @@ def broadcasting_errors() -> list[KnownError]:
                 ),
                 Message(NUMPY, "NumPy boolean array indexing assignment requires a 0 or 1-dimensional input"),
                 Message(
-                    TORCH,
+                    TORCH_TK,
                     "value tensor of shape {b:[2, 1]} cannot be broadcast to indexing result of shape {place:[2]}",
                     "place[...] = b",
+                    taught_in=KEYED_WRITES,
                 ),
                 unrecorded(NUMPY, "cannot copy sequence with size {n:5} to array axis with dimension {m:1}"),
                 unrecorded(NUMPY, "array is not broadcastable to correct shape"),
@@ -175,6 +183,7 @@ def broadcasting_errors() -> list[KnownError]:
         KnownError(
             "in-place-growth",
             "05_broadcasting",
+            "writes",
             _(
                 "An in-place operation such as `a += b` writes into the memory of `a`, which cannot grow. The "
                 "broadcast result is larger than `a`."
@@ -195,6 +204,7 @@ def broadcasting_errors() -> list[KnownError]:
         KnownError(
             "must-be-equal",
             "05_broadcasting",
+            "the-bug-again",
             _("This call does not broadcast. It needs two shapes, or two ranks, to be equal, and they are not."),
             _(
                 "Look at the call in the traceback. In a loss, they are the targets and the predictions. When weights "

@@ -39,12 +39,14 @@ class Message:
     named shapes, and `wanted` is the shape that its `layer` takes.
 
     A message that is not `recorded` comes from a release, a device or a call that the corpus does not run.
+    `taught_in` is a lesson and a section that teach this case better than those of its entry.
     """
 
     libraries: tuple[str, ...]
     wording: str
     line: str = ""
     recorded: bool = True
+    taught_in: tuple[str, str] | None = None
 
     @property
     def sample(self) -> str:
@@ -69,8 +71,10 @@ class Message:
         return "".join([*pieces, re.escape(wording[done:]), ")?" * wording.count("¦")])
 
 
-def unrecorded(libraries: tuple[str, ...], wording: str, line: str = "") -> Message:
-    return Message(libraries, wording, line, recorded=False)
+def unrecorded(
+    libraries: tuple[str, ...], wording: str, line: str = "", taught_in: tuple[str, str] | None = None
+) -> Message:
+    return Message(libraries, wording, line, recorded=False, taught_in=taught_in)
 
 
 def _squashed_wording(wording: str) -> str:
@@ -95,10 +99,12 @@ class KnownError:
     """One cause, in the words of each library. `cause` (two sentences) and `advice` are Markdown.
 
     Both must be true of every case, since they are shown where nothing but the wording is known.
+    `section` is the block of the lesson that has the heading of the section which teaches it.
     """
 
     id: str
     lesson: str
+    section: str
     cause: str
     advice: str
     messages: list[Message]

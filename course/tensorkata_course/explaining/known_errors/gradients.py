@@ -19,6 +19,7 @@ def gradient_errors() -> list[KnownError]:
         KnownError(
             "no-creator",
             "09_backward_loop",
+            "second-walk",
             _(
                 "A variable that no function made has `None` for its creator. The loop put that `None` on its list "
                 "and then used it as a function."
@@ -32,6 +33,7 @@ def gradient_errors() -> list[KnownError]:
         KnownError(
             "too-deep",
             "09_backward_loop",
+            "one-step",
             _(
                 "Each unfinished call holds a frame, and Python allows about a thousand. A recursive backward opens "
                 "one for every step of the graph, so a long chain runs out."
@@ -46,7 +48,8 @@ def gradient_errors() -> list[KnownError]:
         ),
         KnownError(
             "no-graph",
-            "09_backward_loop",
+            "15_writes",
+            "updating",
             _(
                 "Backward follows the creators of a result, and this tensor has none. No input required a gradient, "
                 "or the link was cut by `detach`, `item`, `argmax`, NumPy or `no_grad`."
@@ -68,6 +71,7 @@ def gradient_errors() -> list[KnownError]:
         KnownError(
             "off-the-tape",
             "09_backward_loop",
+            "elsewhere",
             _(
                 "The tape recorded no path from these variables to the loss, so their gradients are `None`. A step "
                 "ran outside the tape, went through NumPy, or has no gradient, as `argmax`, `round` and a cast to "
@@ -88,6 +92,7 @@ def gradient_errors() -> list[KnownError]:
         KnownError(
             "not-in-graph",
             "10_backward_graphs",
+            "right-order",
             _(
                 "No path leads from the result back to this tensor. The result was computed from another one, perhaps "
                 "the tensor that this is a copy or a slice of."
@@ -102,7 +107,8 @@ def gradient_errors() -> list[KnownError]:
         ),
         KnownError(
             "graph-freed",
-            "10_backward_graphs",
+            "15_writes",
+            "freeing",
             _(
                 "Backward frees the values that the graph saved as soon as it has used them. This call reached a part "
                 "of the graph that an earlier call had already been through."
@@ -120,7 +126,8 @@ def gradient_errors() -> list[KnownError]:
         ),
         KnownError(
             "not-a-leaf",
-            "10_backward_graphs",
+            "15_writes",
+            "updating",
             _(
                 "Only a leaf keeps its gradient, and this tensor is the result of an operation. Even `to(device)`, "
                 "`float()` or `* 0.01` can make a new tensor, which is no leaf."
@@ -140,7 +147,8 @@ def gradient_errors() -> list[KnownError]:
         ),
         KnownError(
             "saved-value-overwritten",
-            "11_tensor_gradients",
+            "15_writes",
+            "rules-need-values",
             _(
                 "A gradient rule needs a value from the forward pass, and an in-place operation overwrites that "
                 "value. A write through any view of the same storage counts, and so does an optimizer's step."
@@ -159,7 +167,8 @@ def gradient_errors() -> list[KnownError]:
         ),
         KnownError(
             "write-to-view",
-            "11_tensor_gradients",
+            "15_writes",
+            "reading-the-error",
             _(
                 "A write through a view changes its base, so the graph must be rewritten for both. PyTorch cannot do "
                 "that for a view that came from `split`, `unbind`, a hook, a custom function or `no_grad`."
@@ -176,7 +185,8 @@ def gradient_errors() -> list[KnownError]:
         ),
         KnownError(
             "write-to-leaf",
-            "11_tensor_gradients",
+            "15_writes",
+            "updating",
             _(
                 "A leaf is where the graph starts and where its gradient is kept. Writing to it while operations are "
                 "being recorded would make it the result of an operation."
@@ -191,6 +201,7 @@ def gradient_errors() -> list[KnownError]:
         KnownError(
             "needs-a-seed",
             "11_tensor_gradients",
+            "surprise",
             _(
                 "Backward starts from the gradient of the result, which has the result's shape. Only for a single "
                 "number can it assume that this is 1."
@@ -208,7 +219,8 @@ def gradient_errors() -> list[KnownError]:
         ),
         KnownError(
             "integer-gradient",
-            "11_tensor_gradients",
+            "13_indexing",
+            "backwards",
             _(
                 "A gradient says what a tiny change would do, and an integer cannot change by a tiny amount. This "
                 "tensor holds integers or booleans."
@@ -227,7 +239,8 @@ def gradient_errors() -> list[KnownError]:
         ),
         KnownError(
             "leaving-the-graph",
-            "11_tensor_gradients",
+            "15_writes",
+            "leaving",
             _(
                 "NumPy records no operations, so no gradient could come back through the array. The library wants you "
                 "to say that you mean to leave the graph."
@@ -239,7 +252,8 @@ def gradient_errors() -> list[KnownError]:
         ),
         KnownError(
             "no-gradient-rule",
-            "11_tensor_gradients",
+            "17_your_tensor",
+            "elsewhere",
             _(
                 "Backward needs a gradient rule for every operation on the way. The library has none for one that is "
                 "used here."
@@ -249,7 +263,7 @@ def gradient_errors() -> list[KnownError]:
                 "and `while_loop` does not."
             ),
             [
-                Message(TORCH, "derivative for … is not implemented"),
+                Message(TORCH_TK, "derivative for … is not implemented"),
                 Message(JAX, "Reverse-mode differentiation does not work for lax.while_loop"),
                 unrecorded(JAX, "Differentiation rule for … not implemented"),
                 unrecorded(TF, "No gradient defined for operation"),
@@ -259,6 +273,7 @@ def gradient_errors() -> list[KnownError]:
         KnownError(
             "wrong-gradient-rule",
             "11_tensor_gradients",
+            "nudging",
             _(
                 "A `backward` must return one gradient for each input of `forward`, in that input's shape, and it "
                 "must agree with finite differences. This one does not."

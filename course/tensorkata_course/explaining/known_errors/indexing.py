@@ -13,12 +13,16 @@ from tensorkata_course.explaining.known_errors.entry import (
 )
 from tensorkata_course.language import _
 
+TARGETS = ("14_softmax", "cross-entropy")
+INDEX_PAIRS = ("13_indexing", "two-index-arrays")
+
 
 def indexing_errors() -> list[KnownError]:
     return [
         KnownError(
             "index-out-of-bounds",
-            "01_tensors",
+            "13_indexing",
+            "own-errors",
             _(
                 "An axis of size `n` has the indices `0` to `n - 1`, and this index names none of them. Class labels "
                 "and token numbers are indices too, into the scores or the table of embeddings."
@@ -31,13 +35,13 @@ def indexing_errors() -> list[KnownError]:
                 Message(TORCH_TK, "index {index:9} is out of bounds for dimension {axis:0} with size {size:9}"),
                 unrecorded(TORCH, "index {index:9} is out of range for dimension {axis:0} (of size {size:9})"),
                 unrecorded(TORCH, "index {index:9} out of range for tensor of size"),
-                Message(TORCH, "index out of range in self"),
+                Message(TORCH_TK, "index out of range in self"),
                 unrecorded(TORCH, "index out of range: Tried to access index {index:9} out of table with"),
                 unrecorded(TORCH, "index out of range at … TH"),
                 Message(TORCH_TK, "start (1) + length (11) exceeds dimension size (11)"),
-                Message(TORCH, "Target {index:7} is out of bounds"),
-                unrecorded(TORCH, "Assertion `cur_target >= 0 && cur_target < n_classes' failed"),
-                unrecorded(TORCH, "Assertion `t >= 0 && t < n_classes` failed"),
+                Message(TORCH, "Target {index:7} is out of bounds", taught_in=TARGETS),
+                unrecorded(TORCH, "Assertion `cur_target >= 0 && cur_target < n_classes' failed", taught_in=TARGETS),
+                unrecorded(TORCH, "Assertion `t >= 0 && t < n_classes` failed", taught_in=TARGETS),
                 unrecorded(TORCH, "Assertion `srcIndex < srcSelectDimSize` failed"),
                 unrecorded(TORCH, '&& "index out of bounds"` failed'),
                 Message(TORCH, "Class values must be smaller than num_classes"),
@@ -48,7 +52,11 @@ def indexing_errors() -> list[KnownError]:
                 Message(TF, "slice index {index:9} of dimension {axis:0} out of bounds"),
                 Message(TF, "indices[0] = {index:9} is not in [0, {size:9})"),
                 unrecorded(TF, "= [9, 0] does not index into"),
-                Message(TF, "Received a label value of {index:5} which is outside the valid range of [0, {size:5})"),
+                Message(
+                    TF,
+                    "Received a label value of {index:5} which is outside the valid range of [0, {size:5})",
+                    taught_in=TARGETS,
+                ),
                 unrecorded(TORCH, "index 9 is out of bounds for dimension with size 9"),
                 unrecorded(TORCH, "select(): index 9 out of range"),
                 unrecorded(TORCH, "start out of range (expected to be in range of"),
@@ -59,7 +67,8 @@ def indexing_errors() -> list[KnownError]:
         ),
         KnownError(
             "gpu-assertion",
-            "01_tensors",
+            "13_indexing",
+            "own-errors",
             _(
                 "A check failed inside a GPU kernel, which reports neither the cause nor the right line. Most often "
                 "an index is out of bounds, such as a class label or a token number."
@@ -71,7 +80,8 @@ def indexing_errors() -> list[KnownError]:
         ),
         KnownError(
             "index-type",
-            "01_tensors",
+            "13_indexing",
+            "own-errors",
             _(
                 "An index counts places, so it must be an integer, a slice, or a tensor of integers or booleans. This "
                 "one is something else, most often a float."
@@ -81,7 +91,7 @@ def indexing_errors() -> list[KnownError]:
                 "`astype(int)` in NumPy. An array has no columns to select by name."
             ),
             [
-                Message(TORCH, "tensors used as indices must be long"),
+                Message(TORCH_TK, "tensors used as indices must be long"),
                 Message(
                     TORCH_TK,
                     "only integers, slices (`:`), ellipsis (`...`), None and long or byte Variables are valid indices",
@@ -101,6 +111,10 @@ def indexing_errors() -> list[KnownError]:
                 ),
                 unrecorded(JAX, "Indexing mode not yet supported"),
                 unrecorded(TORCH, "Expected dtype int64 for index"),
+                unrecorded(TORCH_TK, "Expected dtype int32/int64 for index"),
+                unrecorded(TORCH_TK, "Expected dtype int32 or int64 for index"),
+                unrecorded(TORCH, "expected target dtype to be Long or Byte, but got Float", taught_in=TARGETS),
+                unrecorded(TORCH, "expected target dtype to be Long or Byte, but got Double", taught_in=TARGETS),
                 unrecorded(TORCH, "Expected tensor for argument #1 'indices' to have … scalar type"),
                 unrecorded(TORCH, "one_hot is only applicable to index tensor"),
             ],
@@ -108,6 +122,7 @@ def indexing_errors() -> list[KnownError]:
         KnownError(
             "ambiguous-truth",
             "06_broadcast_puzzles",
+            "masks",
             _(
                 "A comparison of tensors gives a mask, with one answer for each element. `if`, `and`, `or` and `a < x "
                 "< b` need a single answer."
@@ -126,7 +141,8 @@ def indexing_errors() -> list[KnownError]:
         ),
         KnownError(
             "mask-shape",
-            "06_broadcast_puzzles",
+            "13_indexing",
+            "masks",
             _(
                 "A mask used as an index says yes or no for each place, so it must have exactly the sizes of the axes "
                 "that it covers. Those are counted from the left, and nothing is broadcast."
@@ -137,7 +153,7 @@ def indexing_errors() -> list[KnownError]:
             ),
             [
                 Message(
-                    TORCH,
+                    TORCH_TK,
                     "The shape of the mask {b:[13]} at index 0 does not match the shape of the indexed tensor "
                     "{a:[7, 13]}",
                 ),
@@ -161,7 +177,8 @@ def indexing_errors() -> list[KnownError]:
         ),
         KnownError(
             "index-shapes",
-            "06_broadcast_puzzles",
+            "13_indexing",
+            "one-from-each-row",
             _(
                 "Tensors of indices are read side by side, to pick one element for each place. So they must broadcast "
                 "with each other, and for `gather` or `scatter` they must have the rank of the data and fit inside "
@@ -172,14 +189,23 @@ def indexing_errors() -> list[KnownError]:
                 "element of each row, give `gather` a column of indices, of shape `(n, 1)`."
             ),
             [
-                Message(TORCH, "indexing tensors could not be broadcast together¦ with shapes {a:[2]}, {b:[3]}"),
-                Message(NUMPY, "indexing arrays could not be broadcast together¦ with shapes {a:(2,)} {b:(3,)}"),
-                Message(TORCH, "Index tensor must have the same number of dimensions as"),
+                Message(
+                    TORCH_TK,
+                    "indexing tensors could not be broadcast together¦ with shapes {a:[2]}, {b:[3]}",
+                    taught_in=INDEX_PAIRS,
+                ),
+                Message(
+                    NUMPY,
+                    "indexing arrays could not be broadcast together¦ with shapes {a:(2,)} {b:(3,)}",
+                    taught_in=INDEX_PAIRS,
+                ),
+                Message(TORCH_TK, "Index tensor must have the same number of dimensions as"),
                 unrecorded(TORCH, "Index tensor must have same dimensions as"),
                 Message(TORCH, "Size does not match at dimension 0"),
-                Message(TORCH, "Expected index [10, 1] to be no larger than self"),
+                Message(TORCH_TK, "Expected index [10, 1] to be no larger than self"),
                 unrecorded(TORCH, "Expected index [10, 1] to be smaller than self"),
-                Message(TORCH, "Index is supposed to be a vector"),
+                Message(TORCH_TK, "Index is supposed to be a vector"),
+                unrecorded(TORCH_TK, "input and indices should have the same number of dimensions"),
                 Message(NUMPY, "`indices` and `arr` must have the same number of dimensions"),
                 unrecorded(TORCH, "to have the same size apart from dimension 1"),
                 unrecorded(TORCH, "Index tensor must be either empty or have same dimensions as"),

@@ -20,6 +20,7 @@ def joining_errors() -> list[KnownError]:
         KnownError(
             "join-sizes",
             "03_view",
+            "joining",
             _(
                 "Concatenating lays tensors end to end along one axis, so their sizes must agree on every other axis. "
                 "Nothing is broadcast, and on one of those axes they differ."
@@ -84,6 +85,7 @@ def joining_errors() -> list[KnownError]:
         KnownError(
             "join-ranks",
             "03_view",
+            "joining",
             _(
                 "Concatenating lengthens an axis that all the tensors have, so they need the same rank, of at least "
                 "1. Nothing is broadcast: a row of shape `(n,)` does not count as `(1, n)`."
@@ -121,6 +123,7 @@ def joining_errors() -> list[KnownError]:
         KnownError(
             "join-arguments",
             "03_view",
+            "joining",
             _(
                 "`cat`, `concatenate` and `stack` take their tensors in one list, which must not be empty. This call "
                 "got a bare tensor, or a list with nothing in it."
@@ -145,6 +148,7 @@ def joining_errors() -> list[KnownError]:
         KnownError(
             "stack-shapes",
             "03_view",
+            "joining",
             _(
                 "Stacking puts tensors side by side along a new axis, so they must all have one shape. A data loader "
                 "stacks the samples of each batch in this way."
@@ -195,7 +199,8 @@ def joining_errors() -> list[KnownError]:
         ),
         KnownError(
             "sample-counts",
-            "01_tensors",
+            "03_view",
+            "layer-shapes",
             _(
                 "Two sizes that must be equal are not. Most often, inputs that are taken apart together along axis 0, "
                 "such as samples and their labels, have different lengths there."

@@ -9,6 +9,7 @@ def layer_errors() -> list[KnownError]:
         KnownError(
             "channels",
             "03_view",
+            "layer-shapes",
             _(
                 "A convolution or a normalisation is built for one number of channels, and looks for them on one "
                 "axis. That is axis 1 in PyTorch, as in `(batch, channels, height, width)`, and the last in "
@@ -44,6 +45,7 @@ def layer_errors() -> list[KnownError]:
         KnownError(
             "layer-input",
             "03_view",
+            "layer-shapes",
             _(
                 "A layer or a model takes input of one rank, with some sizes fixed when it was built. Axis 0 counts "
                 "the samples, even if there is only one."
@@ -180,6 +182,7 @@ def layer_errors() -> list[KnownError]:
         KnownError(
             "resized-axes",
             "03_view",
+            "layer-shapes",
             _(
                 "`interpolate` takes the first two axes for the batch and the channels, and resizes the rest. Its "
                 "`size` must have one number for each of those."
@@ -196,6 +199,7 @@ def layer_errors() -> list[KnownError]:
         KnownError(
             "batch-of-one",
             "06_broadcast_puzzles",
+            "reducing",
             _(
                 "Batch normalisation standardises each channel by its mean and spread over the batch. Here a channel "
                 "has only one value, which has no spread."
@@ -211,6 +215,7 @@ def layer_errors() -> list[KnownError]:
         KnownError(
             "input-count",
             "08_scan_structures",
+            "taking-apart",
             _(
                 "A model takes its inputs, or its targets, as a structure with one array in each place. A Python list "
                 "counts as several arrays, not as one array of samples."
@@ -231,6 +236,7 @@ def layer_errors() -> list[KnownError]:
         KnownError(
             "hidden-state",
             "12_capstone",
+            "a-learned-step",
             _(
                 "A recurrent layer carries one state for each sample of the batch, and the state that was passed is "
                 "of another shape. PyTorch wants `(layers * directions, batch, hidden)`, even with "

@@ -9,6 +9,7 @@ def loss_errors() -> list[KnownError]:
         KnownError(
             "loss-broadcasts",
             "05_broadcasting",
+            "the-bug-again",
             _(
                 "The predictions and the targets differ in shape, and the loss broadcasts them. Then a prediction is "
                 "compared with targets that are not its own, and training goes on with a wrong loss."
@@ -26,6 +27,7 @@ def loss_errors() -> list[KnownError]:
         KnownError(
             "loss-shapes",
             "05_broadcasting",
+            "the-bug-again",
             _(
                 "This loss compares each prediction with one target, so the two tensors need the same shape. "
                 "Yours differ."
@@ -105,7 +107,8 @@ def loss_errors() -> list[KnownError]:
         ),
         KnownError(
             "class-targets",
-            "06_broadcast_puzzles",
+            "14_softmax",
+            "cross-entropy",
             _(
                 "This loss takes scores with an axis of classes, and for targets the class numbers, in the same shape "
                 "without that axis. PyTorch has the classes on axis 1, and TensorFlow on the last."

@@ -20,6 +20,7 @@ def memory_errors() -> list[KnownError]:
         KnownError(
             "negative-stride",
             "02_strides",
+            "elsewhere",
             _("An array that was reversed is a view with a negative stride. NumPy allows those, and PyTorch does not."),
             _("Pass `a.copy()`. It has the same values in the same order, and positive strides."),
             [
@@ -31,6 +32,7 @@ def memory_errors() -> list[KnownError]:
         KnownError(
             "negative-step",
             "02_strides",
+            "elsewhere",
             _(
                 "A slice is a view, and a view that reads an axis backwards needs a negative stride. NumPy allows "
                 "those, and PyTorch does not."
@@ -44,6 +46,7 @@ def memory_errors() -> list[KnownError]:
         KnownError(
             "immutable",
             "02_strides",
+            "elsewhere",
             _("A tensor in JAX or TensorFlow never changes once it is made. There is no `x[i] = v`."),
             _(
                 "Make a new tensor: `x = x.at[i].set(v)` in JAX, and `tf.where` or `tf.tensor_scatter_nd_update` in "
@@ -59,6 +62,7 @@ def memory_errors() -> list[KnownError]:
         KnownError(
             "view-needs-two-strides",
             "03_view",
+            "cutting-runs",
             _(
                 "A view never copies, so each of its axes must step through the storage by one stride. After a "
                 "transpose, a slice or an expansion, an axis of the shape that you asked for would need two."
@@ -86,6 +90,7 @@ def memory_errors() -> list[KnownError]:
         KnownError(
             "element-count",
             "03_view",
+            "minus-one",
             _(
                 "A view or a reshape keeps every element, so the sizes of the new shape must multiply to the number "
                 "of elements. These do not."
@@ -106,7 +111,7 @@ def memory_errors() -> list[KnownError]:
                     "size '{wanted:[-1 x 400]}' is invalid for input of with {count:6} elements",
                     "x.reshape(wanted)",
                 ),
-                Message(TORCH, "Provided sizes {wanted:[2, 5]} don't multiply up to the size of dim 1"),
+                Message(TORCH_TK, "Provided sizes {wanted:[2, 5]} don't multiply up to the size of dim 1"),
                 Message(NUMPY, "cannot reshape array of size {count:6} into shape¦ {wanted:(4,)}", "x.reshape(wanted)"),
                 unrecorded(NUMPY, "total size of new array must be unchanged"),
                 Message(
@@ -141,6 +146,7 @@ def memory_errors() -> list[KnownError]:
         KnownError(
             "ambiguous-size",
             "03_view",
+            "minus-one",
             _(
                 "A size of `-1` stands for whatever is left, and must have exactly one answer. A second `-1`, or a "
                 "size of 0 beside it, leaves several, and no other negative size has a meaning."
@@ -166,6 +172,7 @@ def memory_errors() -> list[KnownError]:
         KnownError(
             "uneven-split",
             "03_view",
+            "joining",
             _("Splitting cuts one axis into pieces, whose sizes must add up to the size of that axis. These do not."),
             _(
                 "Print the shape, and see that you split the axis that you mean. NumPy's `array_split` and PyTorch's "
@@ -173,7 +180,7 @@ def memory_errors() -> list[KnownError]:
             ),
             [
                 Message(NUMPY_JAX, "array split does not result in an equal division"),
-                Message(TORCH, "split_with_sizes expects split_sizes to sum exactly to"),
+                Message(TORCH_TK, "split_with_sizes expects split_sizes to sum exactly to"),
                 Message(TF, "Number of ways to split should evenly divide the split dimension"),
                 unrecorded(
                     TF, "Sum of output sizes must match the size of the original Tensor along the split dimension"
@@ -183,6 +190,7 @@ def memory_errors() -> list[KnownError]:
         KnownError(
             "past-the-storage",
             "04_stride_tricks",
+            "too-far",
             _(
                 "The layout reaches further than the data does. Its last element lies at `offset + sum((size - 1) * "
                 "stride)`, and that position must exist."
@@ -195,6 +203,7 @@ def memory_errors() -> list[KnownError]:
         KnownError(
             "window-too-large",
             "04_stride_tricks",
+            "windows",
             _(
                 "A window, such as the kernel of a convolution or a pooling, is longer than the axis that it slides "
                 "along. An axis of size `n` holds `(n - size) // step + 1` windows, so without padding each such "
@@ -221,7 +230,8 @@ def memory_errors() -> list[KnownError]:
         ),
         KnownError(
             "overlapping-write",
-            "04_stride_tricks",
+            "05_broadcasting",
+            "writes",
             _(
                 "Several elements here are one position in memory, as after `expand` or in overlapping slices. The "
                 "result of a write would depend on its order, so it is refused."
@@ -241,6 +251,7 @@ def memory_errors() -> list[KnownError]:
         KnownError(
             "read-only",
             "04_stride_tricks",
+            "elsewhere",
             _(
                 "This array is marked read-only, and the message does not say why. NumPy marks an array so when it "
                 "borrows memory that must not change, as from `bytes`, an image or a file, and when it is a broadcast "

@@ -13,12 +13,15 @@ from tensorkata_course.explaining.known_errors.entry import (
 )
 from tensorkata_course.language import _
 
+BATCHES = ("16_attention", "many-products")
+
 
 def product_errors() -> list[KnownError]:
     return [
         KnownError(
             "inner-sizes",
             "06_broadcast_puzzles",
+            "three-indices",
             _(
                 "A matrix product sums over the last axis of its left side and the rows of its right side, so those "
                 "two sizes must be equal. A linear layer is such a product, and its `in_features` is the size that is "
@@ -44,12 +47,18 @@ def product_errors() -> list[KnownError]:
                 Message(
                     TORCH_TK,
                     "Expected size for first two dimensions of batch2 tensor to be¦: [4, {n:9}] but got: [4, {m:7}]",
+                    taught_in=BATCHES,
                 ),
                 unrecorded(
                     TORCH,
                     "Expected tensor to have size {n:9} at dimension 1, but got size {m:7} for argument #2 'batch2'",
+                    taught_in=BATCHES,
                 ),
-                unrecorded(TORCH, "Expected batch2_sizes[0] == bs && batch2_sizes[1] == contraction_size to be true"),
+                unrecorded(
+                    TORCH,
+                    "Expected batch2_sizes[0] == bs && batch2_sizes[1] == contraction_size to be true",
+                    taught_in=BATCHES,
+                ),
                 Message(
                     TORCH,
                     "contracted dimensions need to match¦, but first has size {n:13} in dim -1 and second has size "
@@ -78,7 +87,7 @@ def product_errors() -> list[KnownError]:
                 ),
                 unrecorded(JAX, "Contracting dimension sizes do not match"),
                 unrecorded(JAX, "Incompatible shapes for matmul arguments¦: {a:(2, 3)} and {b:(2, 3)}", "a @ b"),
-                unrecorded(TORCH, "wrong matrix size, batch1"),
+                unrecorded(TORCH, "wrong matrix size, batch1", taught_in=BATCHES),
                 unrecorded(TF, "Cannot multiply A and B because inner dimension does not match¦: {n:3} vs. {m:2}"),
                 unrecorded(TORCH, "addmm: Argument #3 (dense): Expected dim 0 size {n:3}, got {m:2}"),
                 unrecorded(NUMPY, "matmul: dimension mismatch"),
@@ -87,6 +96,7 @@ def product_errors() -> list[KnownError]:
         KnownError(
             "product-ranks",
             "06_broadcast_puzzles",
+            "three-indices",
             _(
                 "This product takes operands of certain ranks only. In PyTorch, `dot` takes two vectors, `mm` two "
                 "matrices and `bmm` two batches; TensorFlow's `matmul` takes no vector; and `@` takes no single "
@@ -97,17 +107,19 @@ def product_errors() -> list[KnownError]:
                 "number, use `*`."
             ),
             [
-                Message(TORCH, "mat2 must be a matrix"),
+                Message(TORCH_TK, "mat2 must be a matrix"),
                 unrecorded(TORCH, "mat1 must be a matrix"),
-                Message(TORCH, "self must be a matrix"),
-                Message(TORCH, "batch1 must be a 3D tensor"),
+                Message(TORCH_TK, "self must be a matrix"),
+                Message(TORCH_TK, "batch1 must be a 3D tensor", taught_in=BATCHES),
                 unrecorded(
-                    TORCH, "Expected 3-dimensional tensor, but got 2-dimensional tensor for argument #1 'batch1'"
+                    TORCH,
+                    "Expected 3-dimensional tensor, but got 2-dimensional tensor for argument #1 'batch1'",
+                    taught_in=BATCHES,
                 ),
                 unrecorded(TORCH, "matrices expected, got 1D, 2D tensors"),
-                Message(TORCH, "1D tensors expected, but got 2D and 2D tensors"),
-                unrecorded(TORCH, "Expected 1-D argument {:self}, but got 2-D"),
-                Message(TORCH, "vector + matrix @ vector expected"),
+                Message(TORCH_TK, "1D tensors expected, but got 2D and 2D tensors"),
+                unrecorded(TORCH_TK, "Expected 1-D argument {:self}, but got 2-D"),
+                Message(TORCH_TK, "vector + matrix @ vector expected"),
                 Message(TORCH_TK, "both arguments to matmul need to be at least 1D"),
                 Message(NUMPY, "matmul: Input operand 1 does not have enough dimensions"),
                 Message(JAX, "matmul input operand 1 must have ndim at least 1"),
@@ -117,7 +129,7 @@ def product_errors() -> list[KnownError]:
                 unrecorded(TF, "In[0] ndims must be >= 2"),
                 unrecorded(TF, "Shape must be rank 2 but is rank 1 for … MatMul"),
                 unrecorded(TORCH, "2D tensors expected, got 1D, 2D tensors"),
-                unrecorded(TORCH, "expected 3D tensor"),
+                unrecorded(TORCH, "expected 3D tensor", taught_in=BATCHES),
                 unrecorded(TORCH, "Expected argument {:self} to have 1 dimension(s), but has 2"),
                 unrecorded(TORCH, "matrix and vector expected, got 1D, 1D"),
                 unrecorded(TORCH, "tensors must be 2-D"),
@@ -125,7 +137,8 @@ def product_errors() -> list[KnownError]:
         ),
         KnownError(
             "einsum",
-            "06_broadcast_puzzles",
+            "16_attention",
+            "naming-axes",
             _(
                 "In an einsum, each operand has one letter for each of its axes, and a letter stands for one size "
                 "wherever it appears. Here a letter has two sizes, or an operand has another number of axes."
@@ -133,13 +146,14 @@ def product_errors() -> list[KnownError]:
             _("Write each operand's shape under its letters, and compare the sizes under each letter."),
             [
                 Message(
-                    TORCH,
+                    TORCH_TK,
                     "subscript {:j} has size {m:6} for operand 1 which does not broadcast with previously seen size "
                     "{n:13}",
                 ),
                 Message(
-                    TORCH, "the number of subscripts in the equation (2) does not match the number of dimensions (3)"
+                    TORCH_TK, "the number of subscripts in the equation (2) does not match the number of dimensions (3)"
                 ),
+                unrecorded(TORCH_TK, "is repeated for operand 0 but the sizes don't match"),
                 unrecorded(TORCH, "einsum(): operands do not broadcast with remapped shapes"),
                 unrecorded(TORCH, "einsum() operands do not broadcast with remapped shapes"),
                 unrecorded(TORCH, "size of dimension does not match previous size, operand 1"),
@@ -157,8 +171,28 @@ def product_errors() -> list[KnownError]:
             ],
         ),
         KnownError(
+            "einsum-equation",
+            "16_attention",
+            "naming-axes",
+            _(
+                "An einsum's equation has one group of letters for each operand, and after the arrow the axes of the "
+                "result. Here the number of groups is wrong, or a letter of the result is repeated or belongs to no "
+                "operand."
+            ),
+            _(
+                "Count the groups before the arrow. After it, write only letters that stand before it, and each of "
+                "them once."
+            ),
+            [
+                unrecorded(TORCH_TK, "does not appear in the equation for any input operand"),
+                unrecorded(TORCH_TK, "appears more than once in the output"),
+                unrecorded(TORCH_TK, "operands were provided than specified in the equation"),
+            ],
+        ),
+        KnownError(
             "product-axes",
-            "06_broadcast_puzzles",
+            "16_attention",
+            "many-products",
             _(
                 "The axes of an einsum, or the batch axes of a matrix product, were lined up. Two sizes that must "
                 "then agree do not."

@@ -9,6 +9,7 @@ def scan_errors() -> list[KnownError]:
         KnownError(
             "carry-structure",
             "08_scan_structures",
+            "surprise",
             _(
                 "Two values that must be nested alike are not: in a scan, the carry and what the step function "
                 "returns. With no initializer the carry has the structure of `elems`, so a tuple of inputs makes it a "
@@ -30,6 +31,7 @@ def scan_errors() -> list[KnownError]:
         KnownError(
             "carry-shape",
             "07_scan",
+            "on-tensors",
             _(
                 "What one step returns is the next step's carry, so the carry must keep its shape. Here the step "
                 "changed it, most often by broadcasting a scalar initializer with a row, or by appending to it."
@@ -59,6 +61,7 @@ def scan_errors() -> list[KnownError]:
         KnownError(
             "carry-dtype",
             "07_scan",
+            "elsewhere",
             _(
                 "What one step returns is the next step's carry, or joins the other outputs in one tensor, so its "
                 "dtype is fixed beforehand. Here the step returned another, as when an integer `0` meets floats."
@@ -80,6 +83,7 @@ def scan_errors() -> list[KnownError]:
         KnownError(
             "carry-type",
             "07_scan",
+            "elsewhere",
             _(
                 "What one step returns is the next step's carry, so the carry must keep its whole type, which "
                 "includes its shape and its dtype. Here the step changed some part of that type."
@@ -92,7 +96,8 @@ def scan_errors() -> list[KnownError]:
         ),
         KnownError(
             "step-returns-a-pair",
-            "08_scan_structures",
+            "07_scan",
+            "elsewhere",
             _(
                 "In JAX a step returns two things: the next carry, and this step's output. In TensorFlow and `tk` the "
                 "carry is also the output, so one value is enough there."
@@ -105,6 +110,7 @@ def scan_errors() -> list[KnownError]:
         KnownError(
             "scan-of-scalars",
             "07_scan",
+            "on-tensors",
             _(
                 "A scan steps along the first axis of each tensor in `elems`, and a scalar has none. A Python list "
                 "counts as several inputs, not as one sequence."
@@ -119,6 +125,7 @@ def scan_errors() -> list[KnownError]:
         KnownError(
             "scan-lengths",
             "08_scan_structures",
+            "the-toolkit",
             _(
                 "Each step takes one slice from every input, and with no initializer the first slice is also the "
                 "first carry. Here the inputs differ in length, or there is no first slice."
@@ -142,6 +149,7 @@ def scan_errors() -> list[KnownError]:
         KnownError(
             "mapped-axis",
             "07_scan",
+            "elsewhere",
             _(
                 "`vmap` calls a function on one slice of every argument at a time, by default along axis 0. So each "
                 "argument needs that axis, with the same size."
@@ -166,6 +174,7 @@ def scan_errors() -> list[KnownError]:
         KnownError(
             "traced-value",
             "07_scan",
+            "elsewhere",
             _(
                 "A compiled scan, `jit`, `grad` or `tf.function` runs your function on placeholders, to record what "
                 "it does. Here Python or NumPy needed a real value, for an `if`, a loop, a size or an index, and got "

@@ -22,6 +22,7 @@ _FUNCTIONS = """
     sliding_window_view squeeze swapaxes t tile transpose tril triu unflatten unfold unsqueeze view view_as
     append cat chunk column_stack concat concatenate dstack hstack split stack unbind vstack
     boolean_mask gather index_select masked_fill masked_select nonzero one_hot scatter set take take_along_axis where
+    index_add index_put scatter_add take_along_dim cdist cummax cummin cumprod lerp nan_to_num rsqrt trace
     abs add allclose clamp clip cos div divide eq equal exp ge gt isclose le log log_softmax logical_and logical_or lt
     maximum minimum mul multiply ne neg pow relu round sigmoid sin softmax sqrt square sub subtract tanh
     all amax amin any argmax argmin argsort cumsum logsumexp max mean median min norm prod sort std sum topk var
@@ -36,14 +37,17 @@ FUNCTIONS = set(_FUNCTIONS.split())
 # None of these changes a shape, which the line would already have done to the user's tensor.
 IN_PLACE = {
     "add_",
+    "clamp_",
     "copy_",
     "div_",
     "fill_",
+    "index_add_",
     "masked_fill_",
     "mul_",
     "pow_",
     "requires_grad_",
     "scatter_",
+    "scatter_add_",
     "sub_",
     "zero_",
 }
@@ -51,6 +55,8 @@ NEVER_COPY = {"dim", "expand", "numel", "permute", "size", "squeeze", "swapaxes"
 SHAPED_BY_VALUES = {"boolean_mask", "masked_select", "nonzero"}
 RANDOM = {"choice", "dropout", "integers", "normal", "permutation", "rand", "rand_like", "randint", "randn"}
 RANDOM |= {"randn_like", "random", "randperm", "standard_normal", "uniform"}
+TK_RANDOM: dict[str, Callable[..., Any]] = {"rand": tk.ones, "randn": tk.ones}
+TK_RANDOM |= {"rand_like": tk.ones_like, "randn_like": tk.ones_like}
 
 
 def package_of(thing: Any) -> str:
@@ -79,6 +85,6 @@ def harmless(function: Any) -> Callable[..., Any] | None:
     if package not in LIBRARIES or not (owner is None or isinstance(owner, ModuleType | type)):
         return None  # a bound method would act on the user's own object
     if name in RANDOM:
-        return function if package == "torch" else tk.ones if function in (tk.rand, tk.randn) else None
+        return function if package == "torch" else TK_RANDOM.get(name) if package == "tensorkata" else None
     is_layer_class = isinstance(function, type) and function.__module__.startswith("torch.nn.modules.")
     return function if name in FUNCTIONS or is_layer_class else None
