@@ -38,6 +38,12 @@ PROGRAMS = [
     "a.exp().add(1).log() + abs(a) + b.relu() + a.sin() * b.cos() + 2**a",
     "a.norm(dim=1) + (b - b).norm()",
     "a.clone().double() * a.detach()",
+    "tk.mean(tk.square(tk.tanh(a)), dim=1) + tk.sum(tk.sigmoid(b)) + tk.ones_like(a[:, 0])",
+    "tk.mul(2, tk.matmul(tk.transpose(a, 1, 2), b)) + tk.pow(tk.sub(1, a), 2).sum()",
+    "tk.cat([a, b.expand(2, 3, 1), a], dim=-1)",
+    "tk.stack(a.unbind(1), dim=-1)",
+    "tk.scan(tk.add, a, tk.zeros_like(a[0]))",
+    "tk.scan(tk.mul, a.permute(2, 0, 1), reverse=True) + tk.scan(tk.add, a).permute(2, 0, 1)",
 ]
 
 
@@ -47,7 +53,10 @@ def test_values_and_gradients_are_the_references(program):
     arrays = {"a": random.normal(size=(2, 3, 4)), "b": random.normal(size=(3, 1))}
     ours = {name: tensor(array) for name, array in arrays.items()}
     theirs = {name: tk.tensor(array, requires_grad=True) for name, array in arrays.items()}
-    result, expected = eval(program, {"scan": scan, **ours}), eval(program, {"scan": tk.scan, **theirs})
+    result, expected = (
+        eval(program, {"tk": tk, "scan": scan, **ours}),
+        eval(program, {"tk": tk, "scan": tk.scan, **theirs}),
+    )
     np.testing.assert_allclose(result.numpy(), expected.detach().numpy(), strict=True)
 
     arriving = random.normal(size=expected.shape)
@@ -77,6 +86,7 @@ def test_values_and_gradients_are_the_references(program):
         ("a.expand(3, 3)", "only axes of size 1 stretch"),
         ("a**a", "must be a number"),
         ("a + np.ones(3)", "expected a MiniTensor or a number, not ndarray"),
+        ("tk.einsum('ij->ji', a)", "tk.einsum does not take a MiniTensor"),
         ("a.tanh_()", "never written to"),
         ("a.__setitem__(0, 1)", "never written to"),
         ("a.cumsum(0)", "no attribute 'cumsum'. It has abs, add, .* square, "),
@@ -84,4 +94,4 @@ def test_values_and_gradients_are_the_references(program):
 )
 def test_misuse_is_refused(program, message):
     with pytest.raises((AttributeError, IndexError, RuntimeError, TypeError, ValueError), match=message):
-        eval(program, {"a": tensor([[1, 2, 3], [4, 5, 6]]), "np": np})
+        eval(program, {"a": tensor([[1, 2, 3], [4, 5, 6]]), "np": np, "tk": tk})

@@ -320,11 +320,20 @@ def scan(fn: Callable[[MiniTensor, MiniTensor], MiniTensor], elems: MiniTensor, 
     return from_values(elems.parts, [carry.numpy() for carry in carries])._made_from(carries, list)
 
 
+def _tk_scan(fn: Any, elems: MiniTensor, initializer: Any = None, reverse: bool = False) -> MiniTensor:
+    if not isinstance(elems, MiniTensor):
+        raise TypeError("tk.scan takes one MiniTensor as elems, and no structure of them")
+    start = None if initializer is None else elems._operand(initializer)
+    return derived.stack(elems.parts.call("scan_list", fn, list(elems), start, reverse))
+
+
 # The functions of `tk` that are not methods.
 FUNCTIONS: dict[str, Callable[..., MiniTensor]] = {
     "cat": derived.cat,
+    "concat": derived.cat,
+    "concatenate": derived.cat,
     "stack": derived.stack,
-    "scan": scan,
+    "scan": _tk_scan,
     "zeros_like": lambda x: x._fresh(np.zeros(x.shape)),
     "ones_like": lambda x: x._fresh(np.ones(x.shape)),
 }
