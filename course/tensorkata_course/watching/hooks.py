@@ -19,7 +19,7 @@ BOOKKEEPING = {"__set__", "_set_grad_enabled", "_record_function_enter_new", "_r
 BOOKKEEPING |= {"device", "dim", "dtype", "grad", "is_sparse", "ndim", "requires_grad", "shape", "size"}
 # These run the user's own functions, whose operations must be seen.
 TAKE_FUNCTIONS = ("associative_scan", "gradcheck", "map_fn", "scan", "scan_list")
-READ_NO_VALUE = ("__init__", "__len__", "dim", "element_size", "is_contiguous", "numel", "size", "stride")
+READ_NO_VALUE = ("__init__", "__iter__", "__len__", "dim", "element_size", "is_contiguous", "numel", "size", "stride")
 
 
 class _Wrappers:
