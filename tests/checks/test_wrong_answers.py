@@ -65,7 +65,7 @@ def test_the_learners_exception_comes_with_their_line():
 
 
 def test_what_the_library_lacks_is_not_taken_for_an_unfinished_answer():
-    text = str(failure("channels_first", lambda image: image[[0]]))
+    text = str(failure("channels_first", lambda image: (image > 0) @ (image > 0).mT))
     assert "NotImplementedError" in text
     assert "Replace that line" not in text
 

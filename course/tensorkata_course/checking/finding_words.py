@@ -10,6 +10,7 @@ from tensorkata_course.checking.problem_words import problem_text
 from tensorkata_course.checking.region_words import region_text
 from tensorkata_course.language import _, current_language
 from tensorkata_course.sources.lesson import Lesson
+from tensorkata_course.sources.structure import reason_block
 from tensorkata_grader import Finding, Verdict, broken_clause, show_call
 
 MOST_SHOWN = 2
@@ -54,7 +55,13 @@ def finding_parts(finding: Finding, verdict: Verdict, lesson: Lesson, *, beside_
     if finding.kind == "error":
         parts += [Sentence(_("The values there:")), Rows(list(values["operands"]))] if values["operands"] else []
         parts += error_notes(values["error"], values["message"], lesson.key(verdict.exercise).trial.part_of)
+    if finding.form == "forbidden":
+        parts += _why_forbidden(reason_block(verdict.exercise, values["culprit"]), lesson)
     return parts
+
+
+def _why_forbidden(block: str, lesson: Lesson) -> list[CardPart]:
+    return [Prose(lesson.text(block, current_language()))] if block in lesson.texts(lesson.languages[0]) else []
 
 
 def _mistake(finding: Finding, explanation: str) -> list[CardPart]:

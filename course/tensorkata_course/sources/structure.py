@@ -33,6 +33,11 @@ def source_faults(lesson: FolderLesson, languages: list[str] | None = None) -> l
     return faults
 
 
+def reason_block(exercise: str, forbidden: str) -> str:
+    """The id of the optional block that says why a task forbids a function. `tril_` shares that of `tril`."""
+    return f"{exercise}.forbidden.{forbidden.rpartition('.')[2].removesuffix('_')}"
+
+
 def name_problem(name: str) -> str | None:
     """An own lesson's name becomes a file, an assignment and a gradebook column, beside those of ours."""
     if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9_-]*", name):
@@ -77,6 +82,7 @@ def _block_faults(lesson: FolderLesson) -> list[Fault]:
         required += [f"{name}.task", *(f"{name}.mistake.{mistake}" for mistake in mistakes)]
         required += [f"{name}.hint1", f"{name}.hint2"] if lesson.is_built_in else []
     optional = {f"{name}.hint{number}" for name in lesson.exercises for number in (1, 2, 3)}
+    optional |= {reason_block(name, entry) for name in lesson.exercises for entry in lesson.forbidden(name)}
     faults = [Fault(path, 1, f"missing: block `{block}`") for block in required if block not in blocks]
     for block in blocks.values():
         if block.id not in required and block.id not in optional:

@@ -419,7 +419,14 @@ EXERCISES = [
             starts_down_the_rows,
             start_not_moved,
         ],
-        forbidden=("tensorkata.diagonal", "torch", "numpy.diagonal", "numpy.diag"),
+        forbidden=(
+            "tensorkata.diagonal",
+            "tensorkata.diag",
+            "tensorkata.einsum",
+            "torch",
+            "numpy.diagonal",
+            "numpy.diag",
+        ),
     ),
     Exercise(
         "sliding_windows",

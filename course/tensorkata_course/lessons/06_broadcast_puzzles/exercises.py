@@ -403,7 +403,7 @@ EXERCISES = [
             band_starts_before,
             band_as_numbers,
         ],
-        forbidden=NO_LOOPS,
+        forbidden=(*NO_LOOPS, "tensorkata.tril", "tensorkata.tril_", "tensorkata.triu", "tensorkata.triu_"),
     ),
     Exercise(
         "row_shares",
@@ -459,7 +459,7 @@ EXERCISES = [
             sum_before_square,
             sums_everything,
         ],
-        forbidden=NO_LOOPS,
+        forbidden=(*NO_LOOPS, "tensorkata.cdist"),
         points=3,
     ),
     Exercise(

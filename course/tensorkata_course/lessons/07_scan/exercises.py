@@ -279,7 +279,7 @@ EXERCISES = [
         cases=sum_cases,
         reference=lambda numbers: tk.scan_list(add, numbers, 0),
         mistakes=[starts_with_zero, one_step_late, neighbours_only, last_total_only],
-        forbidden=(*LIBRARY_SCANS, "numpy.cumsum", ACCUMULATE),
+        forbidden=(*LIBRARY_SCANS, "tensorkata.cumsum", "numpy.cumsum", ACCUMULATE),
         points=1,
     ),
     Prediction(

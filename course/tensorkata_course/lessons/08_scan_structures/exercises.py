@@ -360,7 +360,7 @@ EXERCISES = [
             first_not_multiplied,
             first_counted_twice,
         ],
-        forbidden=NO_LOOPS,
+        forbidden=(*NO_LOOPS, "tensorkata.cumsum"),
         points=1,
     ),
     Exercise(
@@ -368,7 +368,7 @@ EXERCISES = [
         cases=height_cases,
         reference=drops_by_definition,
         mistakes=[current_drop, highest_minus_lowest, peak_starts_at_zero, whole_carry_returned],
-        forbidden=NO_LOOPS,
+        forbidden=(*NO_LOOPS, "tensorkata.cummax", "tensorkata.cummin"),
     ),
     Exercise(
         "flatten_structure",
