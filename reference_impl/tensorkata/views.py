@@ -31,7 +31,6 @@ def view(x: Tensor, *shape: Sizes) -> Tensor:
     return _reshaped("view", x, (new_shape, strides, offset))
 
 
-@names_sizes
 def reshape(x: Tensor, *shape: Sizes) -> Tensor:
     """A view if there is one, and a contiguous copy if not."""
     old_shape, old_strides, offset = layout_of(x)

@@ -44,6 +44,5 @@ def for_index_put(x: Tensor, indices: Sequence[Tensor | None], value: Operand) -
             f"Index put requires the source and destination dtypes match, got {x.dtype.cpp_name} for the destination "
             f"and {values.dtype.cpp_name} for the source."
         )
-    if 0 not in shape:
-        check_bounds(x.shape, key)
+    check_bounds(x.shape, key)
     return values

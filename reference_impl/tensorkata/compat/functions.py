@@ -4,10 +4,10 @@ from .. import creation, ops
 from ..core import Tensor
 from ..ops import einsum as _einsum
 from . import synonyms
-from .keywords import also_spelt
+from .keywords import also_spelt, names_sizes
 from .methods import as_function, as_operator
 
-reshape = as_function(Tensor.reshape)
+reshape = as_function(names_sizes(Tensor.reshape))
 flatten = as_function(Tensor.flatten)
 squeeze = as_function(Tensor.squeeze)
 unsqueeze = as_function(Tensor.unsqueeze)
@@ -158,4 +158,5 @@ concat = as_operator(synonyms.concat)
 concatenate = as_operator(synonyms.concatenate)
 einsum = as_operator(_einsum.einsum)
 
-del also_spelt, as_function, as_operator, creation, ops, synonyms  # `tensorkata` imports all that is left
+# `tensorkata` imports all that is left.
+del also_spelt, as_function, as_operator, creation, names_sizes, ops, synonyms

@@ -11,8 +11,7 @@ from .. import core, creation
 from ..broadcasting import expand_strides
 from ..dtypes import Array, bool_, int64
 from ..layout import Layout, Shape, view_strides
-from ..storage import layout_of, wrap
-from .memory_order import laid_out_as
+from ..storage import layout_of
 
 if TYPE_CHECKING:
     from ..core import Tensor
@@ -130,26 +129,25 @@ def result_shape(shape: Shape, key: Key) -> Shape:
 
 def check_bounds(shape: Shape, key: Key) -> None:
     """PyTorch names the first index that is out of bounds, and counts as dimensions only the axes with an index."""
-    faults = []
+    faults, common = [], _common_shape(key)
     for number, (axis, array) in enumerate(_arrays(key).items()):
         outside = (array < -shape[axis]) | (array >= shape[axis])
-        if outside.any():
-            first = int(np.broadcast_to(outside, _common_shape(key)).argmax())
+        if 0 not in common and outside.any():
+            first = int(np.broadcast_to(outside, common).argmax())
             faults.append((first, number, array[outside][0], shape[axis]))
     if faults:
         _, number, value, size = min(faults)
         raise IndexError(f"index {value} is out of bounds for dimension {number} with size {size}")
 
 
-def laid_out_as_indexed(x: Tensor, key: Key) -> Tensor:
-    """`x[key]`, in the memory order of `x` on the axes taken whole, and of the index tensors on the others."""
+def result_order(x: Tensor, indices: Sequence[Tensor | None]) -> list[Layout]:
+    """Check the indices. The result takes its memory order from `x` on whole axes, and from them on the others."""
+    key = numpy_key(x.shape, indices)
     shape, common = result_shape(x.shape, key), _common_shape(key)
-    if 0 in shape:
-        return creation.zeros(shape, dtype=x.dtype)
     check_bounds(x.shape, key)
     layouts: list[Layout] = [(shape, _around(key, layout_of(x)[1], (0,) * len(common)), 0)]
     for array in _arrays(key).values():
         strides = expand_strides(array.shape, [stride // array.itemsize for stride in array.strides], common)
         padded = _around(key, (1,) * x.ndim, common)
         layouts.append((padded, view_strides(common, strides, padded) or (), 0))
-    return laid_out_as(wrap(x._array[key]), *layouts)
+    return layouts

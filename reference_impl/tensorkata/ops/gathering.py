@@ -13,14 +13,14 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 import numpy as np
 
 from ..compat import index_checks as checks
-from ..compat.keys import laid_out_as_indexed, numpy_key, split_key
+from ..compat.keys import numpy_key, result_order, split_key
 from ..compat.keywords import takes_axis
-from ..compat.memory_order import row_major
+from ..compat.memory_order import laid_out_as, row_major
 from ..creation import zeros
 from ..dtypes import Array
-from ..graph import Rule, record
-from ..layout import Shape
-from ..storage import wrap
+from ..graph import Rule, record, unchanged
+from ..layout import Layout, Shape
+from ..storage import compute, wrap
 from .comparisons import where
 from .expanding import atleast_1d, broadcast_tensors
 
@@ -32,15 +32,16 @@ if TYPE_CHECKING:
 Indices: TypeAlias = "Sequence[Tensor | None]"
 
 
-def read_at(name: str, x: Tensor, indices: Indices, *also_saved: Tensor) -> Tensor:
-    """A copy of the elements at `indices`."""
-    shape, key = x.shape, numpy_key(x.shape, indices)
-    y = laid_out_as_indexed(x, key) if name == "index" else row_major(lambda: x._array[key])
+def read_at(name: str, x: Tensor, indices: Indices, *also_saved: Tensor, like: Sequence[Layout] = ()) -> Tensor:
+    """A copy of the elements at `indices`. It is contiguous, unless `like` gives another memory order."""
+    shape = x.shape
+    y = compute(lambda: x._array[numpy_key(shape, indices)])
 
     def gradient(grad: Tensor, *saved: Tensor) -> Tensor:
         return write_at("index_put", zeros(shape, dtype=grad.dtype), indices, grad, accumulate=True)
 
-    return record(name, y, Rule(x, gradient, *_tensors(indices), *also_saved))
+    # The indices are saved, so that backward notices a write to them. Some operations of PyTorch's save more.
+    return record(name, laid_out_as(y, *like), Rule(x, gradient, *_tensors(indices), *also_saved))
 
 
 def write_at(name: str, x: Tensor, indices: Indices, values: Tensor, accumulate: bool, *also_saved: Tensor) -> Tensor:
@@ -48,13 +49,16 @@ def write_at(name: str, x: Tensor, indices: Indices, values: Tensor, accumulate:
     y = row_major(np.copy, x._array)
     put(y._array, indices, values._array, accumulate)
 
-    def for_x(grad: Tensor, *saved: Tensor) -> Tensor:
+    def for_values(grad: Tensor, *saved: Tensor) -> Tensor:
+        return read_at("index", grad, indices)
+
+    def for_overwritten_x(grad: Tensor, *saved: Tensor) -> Tensor:
         """An element that was overwritten has no effect on the result."""
-        return grad if accumulate else write_at(name, grad, indices, zeros((), dtype=grad.dtype), False)
+        return write_at(name, grad, indices, zeros((), dtype=grad.dtype), accumulate=False)
 
     saved = _tensors(indices)
-    for_values = Rule(values, lambda grad, *saved: read_at("index", grad, indices), *saved, *also_saved)
-    return record(name, y, Rule(x, for_x, *(() if accumulate and name != "index_put" else saved)), for_values)
+    for_x = Rule(x, unchanged) if accumulate else Rule(x, for_overwritten_x, *saved)
+    return record(name, y, for_x, Rule(values, for_values, *saved, *also_saved))
 
 
 def put(array: Array, indices: Indices, values: Array, accumulate: bool) -> None:
@@ -73,7 +77,7 @@ def _tensors(indices: Indices) -> list[Tensor]:
 def getitem(x: Tensor, key: Any) -> Tensor:
     """`x[key]`, where the key holds a list, a tensor or a mask. Its integers and slices go first, and make a view."""
     view, indices = split_key(x, key)
-    return read_at("index", view, indices) if indices else view
+    return read_at("index", view, indices, like=result_order(view, indices)) if indices else view
 
 
 def along(axis: int, index: Tensor) -> Indices:
