@@ -100,6 +100,7 @@ def test_repr(x, text):
         (lambda x: tk.zeros(2, dtype=np.float32), TypeError, "dtype must be"),
         (lambda x: tk.Tensor([1]), TypeError, "not by calling Tensor"),
         (lambda x: tk.tanh(np.ones(2)), TypeError, "must be Tensor, not ndarray"),
+        (lambda x: x - x.max(0), TypeError, r"a pair \(values, indices\)"),
         (lambda x: x + "1", TypeError, "but got str"),
         (lambda x: tk.rand(2, dtype=tk.int64), RuntimeError, "use randint"),
     ],

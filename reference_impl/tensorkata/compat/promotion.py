@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 
-from .. import core
+from .. import core, ops
 from ..creation import tensor
 from ..dtypes import Array, DType, dtype_of_number, float64, widest
 from ..ops.joining import stack
@@ -31,6 +31,11 @@ def as_tensor(value: Operand, beside: DType | None = None) -> Tensor:
         return value
     if isinstance(value, (np.ndarray, np.generic)):
         return tensor(value)
+    if isinstance(value, ops.reductions.Extremes):  # as in `x - x.max(1)`: stacking these two is never what was meant
+        raise TypeError(
+            "unsupported operand type: expected a Tensor or a number, but got a pair (values, indices). "
+            "Take its `.values`."
+        )
     if isinstance(value, (tuple, list)) and not all(isinstance(item, NUMBERS) for item in value):
         return stack([as_tensor(item, beside) for item in value])
     if isinstance(value, (int, float, tuple, list)):
