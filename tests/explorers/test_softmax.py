@@ -88,6 +88,7 @@ def test_dim_chooses_the_groups():
     ("scores", "words"),
     [
         ([88.0, 88.0, 88.0], "a wrong number in 3 of 3 places"),
+        ([-99.0, -98.0, -97.0], "nearly right"),
         ([-INF, -INF], "nothing but -inf"),
         ([INF, 0.0], "No shift can mend that"),
         ([float("nan"), 0.0], "No shift can mend that"),

@@ -10,7 +10,7 @@ import numpy as np
 from tensorkata.layout import is_contiguous, view_strides
 from tensorkata_course.errors import UserError
 from tensorkata_course.explorers.array_methods import NUMPY_ONLY, call_on_array, stand_in
-from tensorkata_course.explorers.libraries import no_warnings
+from tensorkata_course.explorers.libraries import indexed_shape, no_warnings
 from tensorkata_course.explorers.subjects import HIGHEST_RANK, LONGEST_TEXT, strided
 from tensorkata_course.explorers.values import error_line
 from tensorkata_course.language import _
@@ -100,11 +100,10 @@ def _copies(tensor: Any, name: str, args: list[Any], named: dict[str, Any]) -> b
 
 
 def _copied_by_indexing(tensor: Any, key: Any) -> int:
-    """Lists and masks copy what they pick. An array with one more axis, of size 0, tells how much at no cost."""
+    """Lists and masks copy what they pick."""
     items = key if isinstance(key, tuple) else (key,)
     if any(isinstance(item, list | tuple | bool) for item in items):
-        with suppress(IndexError, ValueError):
-            return prod(np.empty((*tensor.shape, 0), bool)[(*items, slice(None))].shape[:-1])
+        return prod(indexed_shape(tensor.shape, items) or ())
     return 0
 
 

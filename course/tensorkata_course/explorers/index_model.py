@@ -1,7 +1,6 @@
 """Which element of a tensor each element of `tensor[key]` is. The tensor's own library does the indexing."""
 
 import sys
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from math import prod
@@ -14,7 +13,7 @@ from tensorkata.dtypes import Array
 from tensorkata.layout import Shape, contiguous_strides, storage_index, unravel_index
 from tensorkata_course.errors import UserError
 from tensorkata_course.explorers.grids import Index
-from tensorkata_course.explorers.libraries import is_array, is_torch
+from tensorkata_course.explorers.libraries import indexed_shape, is_array, is_torch
 from tensorkata_course.language import _
 
 MOST_PICKED = 2_000_000
@@ -75,9 +74,7 @@ def picks_of(source: Any, key: Any, result_shape: Shape) -> Picks:
 def indexed(source: Any, key: Any) -> Any:
     """`source[key]`, unless it is too large to follow."""
     items = [as_numpy(item) if is_array(item) else item for item in items_of(key)]
-    with suppress(IndexError, ValueError, TypeError):  # the library will refuse in its own words
-        # One more axis, of size 0, gives the shape of the result before any memory is spent.
-        refuse_many(np.empty((*source.shape, 0), bool)[(*items, slice(None))].shape[:-1], MOST_PICKED)
+    refuse_many(indexed_shape(source.shape, items) or (), MOST_PICKED)
     return source[key]
 
 

@@ -128,7 +128,9 @@ def _plain_notes(worked: Worked, stage: str) -> list[Caption]:
     elif stage == "result":
         is_nan = np.isnan(plain["result"])
         if not is_nan.any() and not worked.lost.any():
-            return [Caption(_("With these scores, the plain formula gives the same result."))]
+            if np.allclose(plain["result"], worked.stable["result"], rtol=0, atol=1e-6):
+                return [Caption(_("With these scores, the plain formula gives the same result."))]
+            return [Caption(_("With these scores, the plain formula is nearly right: rounding has cost some digits."))]
         places = {
             _("Plain formula: inf / inf gives nan in {count} of {total} places."): np.isinf(plain["exps"]),
             _("Plain formula: 0 / 0 gives nan in {count} of {total} places."): is_nan & (plain["sums"] == 0),
