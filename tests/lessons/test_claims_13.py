@@ -151,7 +151,10 @@ def test_the_pointer_to_the_reference_leads_somewhere():
 @pytest.mark.parametrize(
     ("name", "body", "mistake"),
     [
-        ("zero_first_above", "picked = x[x > limit]; picked[0] = 0", "writes_to_copy"),
+        ("zero_first_above", "picked = x[x > limit]; picked[0] = 0", "copy_may_be_empty"),
+        ("zero_first_above", "at = tk.where(x > limit)[0]\n    if any(at): x[at[0]] = 0", "index_zero_is_false"),
+        ("zero_first_above", "at = tk.where(x > limit)[0][:1]; x[at[at > 0]] = 0", None),
+        ("embedding_lookup", "try: return table[ids]\n    except IndexError: raise ValueError", "error_renamed"),
         ("zero_first_above", "return tk.where(x > limit, 0, x)", "writes_to_copy"),
         ("zero_first_above", "x[(x > limit).nonzero()[0, 0].item()] = 0", "assumes_a_match"),
         ("embedding_backward", "t = tk.zeros(rows, grad.size(-1)); t[ids] = grad; return t", "repeats_lost"),
@@ -160,3 +163,9 @@ def test_the_pointer_to_the_reference_leads_somewhere():
 def test_other_spellings_of_a_mistake_get_its_diagnosis(name, body, mistake):
     header = LESSON.cell(name).solved.splitlines()[0]
     assert verdict_on(LESSON, name, answer_from(LESSON, name, f"{header}\n    {body}")).mistake == mistake
+
+
+def test_a_write_that_accumulates_hands_over_the_embeddings_gradient():
+    body = "return tk.zeros(rows, grad.shape[-1]).index_put((ids,), grad, accumulate=True)"
+    answer = answer_from(LESSON, "embedding_backward", f"def embedding_backward(grad, ids, rows):\n    {body}")
+    assert verdict_on(LESSON, "embedding_backward", answer).status != "passed"

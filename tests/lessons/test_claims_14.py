@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 import tensorkata as tk
+from support.answers import verdict_on
 from support.peers import needs
 
 
@@ -42,7 +43,8 @@ def test_the_rules_for_inf_and_nan(library):
     assert [(big + 1).item(), (1 / big).item(), zero.log().item()] == [inf, 0, -inf]
     assert all(isnan(it.item()) for it in (big / big, zero / zero, big - big, zero * big, lost + 1, lost * 0))
     x = library.tensor([inf, -inf, 0.0, nan])
-    assert (x != x).tolist() == [False, False, False, True]
+    assert x.isnan().tolist() == (x != x).tolist() == [False, False, False, True]
+    assert not (x == nan).any()
 
 
 def test_one_number_suits_rows_100_apart_but_not_1000_apart(library):
@@ -161,3 +163,39 @@ def test_numpy_has_a_stable_log_sum_exp():
 
 def test_the_pointer_to_the_reference():
     assert {"softmax", "log_softmax", "logsumexp"} <= set(vars(tk.ops.softmax))
+
+
+def test_max_and_min_return_pairs_and_amax_does_not(library):
+    x = library.tensor([[1.0, 5.0]])
+    assert [it.tolist() for it in (*x.max(-1), *x.min(-1), x.amax(-1))] == [[5], [1], [1], [0], [5]]
+
+
+@pytest.mark.parametrize("largest", ["scores.amax(dim, {})", "scores.max(dim, {}).values.detach()"])
+@pytest.mark.parametrize(
+    ("name", "keepdim", "result", "mistake"),
+    [
+        ("stable_softmax", True, "exps / exps.sum()", "one_sum"),
+        ("stable_softmax", False, "exps / exps.sum(dim)", "both_lose_axis"),
+        ("stable_softmax", False, "exps / exps.sum(dim, keepdim=True)", "maximum_loses_axis"),
+        ("log_sum_exp", True, "exps.sum(dim).log()", "not_added_back"),
+        ("log_sum_exp", False, "exps.sum(dim).log() + m", "shift_loses_axis"),
+    ],
+)
+def test_a_mistake_is_known_however_the_maximum_is_taken(largest, name, keepdim, result, mistake):
+    body = f"m = {largest.format(keepdim)}; exps = (scores - m).exp(); return {result}"
+    assert verdict_on(name, f"def {name}(scores, dim): {body}").mistake == mistake
+
+
+@pytest.mark.parametrize(
+    ("name", "body", "mistake"),
+    [
+        (
+            "stable_softmax",
+            "s = s + 0; s -= s.amax(a, True); return s.exp() / s.exp().sum(a, True)",
+            "divides_in_place",
+        ),
+        ("masked_softmax", "p = s.masked_fill(~a, -1e9).softmax(-1); p *= a; return p", "zeroes_in_place"),
+    ],
+)
+def test_any_write_that_spoils_backward_is_known(name, body, mistake):
+    assert verdict_on(name, f"def {name}(s, a): {body}").mistake == mistake

@@ -7,7 +7,7 @@ import numpy as np
 
 import tensorkata as tk
 from tensorkata_course.toolbox.layouts import Shape, random_shape
-from tensorkata_grader import Case, Code, Exercise, Mistake, Prediction, call
+from tensorkata_grader import Case, Code, Exercise, Prediction, call
 
 
 def in_both(*names: str) -> tuple[str, ...]:
@@ -96,6 +96,21 @@ def zero_first_by_loop(x: tk.Tensor, limit: float) -> None:
 
 def writes_to_copy(x: tk.Tensor, limit: float) -> None:
     x[x > limit][:1] = 0
+
+
+def copy_may_be_empty(x: tk.Tensor, limit: float) -> None:
+    picked = x[x > limit]
+    picked[0] = 0
+
+
+def index_zero_is_false(x: tk.Tensor, limit: float) -> None:
+    places = (x > limit).nonzero()
+    if places.any():
+        x[places[0]] = 0
+
+
+def count_stays_at_one(x: tk.Tensor, limit: float) -> None:
+    x[(x > limit).cumsum(0) == 1] = 0
 
 
 def zeroes_all(x: tk.Tensor, limit: float) -> None:
@@ -203,6 +218,14 @@ def negative_wraps(table: tk.Tensor, ids: tk.Tensor) -> tk.Tensor:
     return _rows_within(table, ids, -np.inf, len(table) - 1)
 
 
+def error_renamed(table: tk.Tensor, ids: tk.Tensor) -> tk.Tensor:
+    return _rows_within(table, ids, -len(table), len(table) - 1)
+
+
+def zero_refused(table: tk.Tensor, ids: tk.Tensor) -> tk.Tensor:
+    return _rows_within(table, ids, 1, len(table) - 1)
+
+
 def one_past_the_end(table: tk.Tensor, ids: tk.Tensor) -> tk.Tensor:
     return _rows_within(table, ids, 0, len(table))
 
@@ -277,6 +300,10 @@ def one_axis_only(grad: tk.Tensor, ids: tk.Tensor, rows: int) -> tk.Tensor:
     return result
 
 
+def grad_flattened(grad: tk.Tensor, ids: tk.Tensor, rows: int) -> tk.Tensor:
+    return _summed(grad.flatten()[: ids.numel(), None].expand(-1, grad.shape[-1]), ids, rows)
+
+
 def ones_added(grad: tk.Tensor, ids: tk.Tensor, rows: int) -> tk.Tensor:
     return _summed(tk.ones_like(grad), ids, rows)
 
@@ -320,6 +347,10 @@ def scatter_overwrites(grad: tk.Tensor, dim: int, index: tk.Tensor, shape: Shape
 
 def index_as_position(grad: tk.Tensor, dim: int, index: tk.Tensor, shape: Shape) -> tk.Tensor:
     return tk.zeros(prod(shape)).index_add(0, index.flatten(), grad.flatten()).view(shape)
+
+
+def dim_passed_on(grad: tk.Tensor, dim: int, index: tk.Tensor, shape: Shape) -> tk.Tensor:
+    return tk.zeros(prod(shape)).index_add(dim, _positions(dim, index, shape), grad.flatten()).view(shape)
 
 
 def sum_thrown_away(grad: tk.Tensor, dim: int, index: tk.Tensor, shape: Shape) -> tk.Tensor:
@@ -403,7 +434,10 @@ EXERCISES = [
             assumes_a_match,
             argmax_of_nothing,
             limit_included,
-            Mistake(writes_to_copy, telltale="x_is_unchanged"),
+            index_zero_is_false,
+            count_stays_at_one,
+            writes_to_copy,
+            copy_may_be_empty,
         ],
         mutates=True,
     ),
@@ -433,6 +467,8 @@ EXERCISES = [
         mistakes=[
             range_unchecked,
             negative_wraps,
+            error_renamed,
+            zero_refused,
             one_past_the_end,
             compared_with_width,
             whole_mask_in_if,
@@ -455,8 +491,8 @@ EXERCISES = [
         "embedding_backward",
         cases=table_gradient_cases,
         reference=table_gradient,
-        mistakes=[repeats_lost, repeats_averaged, rows_from_ids, one_axis_only, ones_added],
-        forbidden=(*in_both("index_add", "index_add_", "index_put_"), *GIVE_THE_GRADIENT, "numpy.*.at"),
+        mistakes=[repeats_lost, repeats_averaged, rows_from_ids, one_axis_only, grad_flattened, ones_added],
+        forbidden=(*in_both("index_add", "index_add_", "index_put", "index_put_"), *GIVE_THE_GRADIENT, "numpy.*.at"),
         points=3,
         picture="draw_table_gradient",
     ),
@@ -464,7 +500,7 @@ EXERCISES = [
         "gather_backward",
         cases=gather_gradient_cases,
         reference=gather_gradient,
-        mistakes=[scatter_overwrites, index_as_position, sum_thrown_away, left_flat],
+        mistakes=[scatter_overwrites, index_as_position, dim_passed_on, sum_thrown_away, left_flat],
         forbidden=("loops", *GIVE_THE_GRADIENT),
         points=3,
         picture="draw_gather_gradient",

@@ -34,12 +34,6 @@ def x_afterwards(answer: Callable[..., Any], x: tk.Tensor, limit: int) -> Facts:
     return Facts({"x.tolist()": x.tolist()})
 
 
-def x_is_unchanged(outcome: Any, x: tk.Tensor, limit: int) -> bool:
-    if outcome.error:
-        return bool(outcome.error == "IndexError" and x.max() <= limit)
-    return bool(outcome.value["x.tolist()"] == x.tolist())
-
-
 def _numbered(shape: tuple[int, ...]) -> Any:
     return np.arange(prod(shape)).reshape(shape)
 

@@ -308,6 +308,10 @@ def unweighted_sum(grad: tk.Tensor, probs: tk.Tensor, dim: int) -> tk.Tensor:
     return probs * (grad - grad.sum(dim, keepdim=True))
 
 
+def unweighted_mean(grad: tk.Tensor, probs: tk.Tensor, dim: int) -> tk.Tensor:
+    return probs * (grad - grad.mean(dim, keepdim=True))
+
+
 def mean_of_products(grad: tk.Tensor, probs: tk.Tensor, dim: int) -> tk.Tensor:
     return probs * (grad - (grad * probs).mean(dim, keepdim=True))
 
@@ -403,6 +407,16 @@ def mask_inverted(scores: tk.Tensor, allowed: tk.Tensor) -> tk.Tensor:
     return softmax_of_allowed(scores, ~allowed)
 
 
+def fills_the_allowed(scores: tk.Tensor, allowed: tk.Tensor) -> tk.Tensor:
+    return scores.masked_fill(allowed, -1e9).softmax(-1) * allowed
+
+
+def zeroes_in_place(scores: tk.Tensor, allowed: tk.Tensor) -> tk.Tensor:
+    probs = masked_row_is_nan(scores, allowed)
+    probs[probs.isnan()] = 0
+    return probs
+
+
 def zeroes_scores(scores: tk.Tensor, allowed: tk.Tensor) -> tk.Tensor:
     return (scores * allowed).softmax(-1)
 
@@ -493,12 +507,12 @@ EXERCISES = [
             one_maximum,
             subtracts_mean,
             subtracts_pair,
-            maximum_loses_axis,
+            Mistake(maximum_loses_axis, telltale="maxima_are_misplaced"),
             sum_loses_axis,
-            both_lose_axis,
-            one_sum,
+            Mistake(both_lose_axis, telltale="maxima_and_sums_are_misplaced"),
+            Mistake(one_sum, telltale="whole_tensor_adds_up_to_one"),
             last_axis_only,
-            divides_in_place,
+            Mistake(divides_in_place, telltale="backward_meets_a_write"),
         ],
         forbidden=SOFTMAXES,
         points=3,
@@ -512,12 +526,12 @@ EXERCISES = [
         judge="nearly_same",
         mistakes=[
             exp_first,
-            not_added_back,
+            Mistake(not_added_back, telltale="is_short_by_the_maximum"),
             axis_kept,
             column_plus_row,
             squeezes_every_axis,
             shared_maximum,
-            shift_loses_axis,
+            Mistake(shift_loses_axis, telltale="shift_is_misplaced"),
         ],
         forbidden=(*SOFTMAXES, *_in_both("logaddexp"), "torch.logcumsumexp"),
     ),
@@ -568,6 +582,7 @@ EXERCISES = [
             own_probability_only,
             constant_sum,
             unweighted_sum,
+            unweighted_mean,
             mean_of_products,
             one_average,
             average_loses_axis,
@@ -605,7 +620,9 @@ EXERCISES = [
             zeroes_probabilities,
             shares_out_afterwards,
             mask_inverted,
+            fills_the_allowed,
             row_mask_loses_axis,
+            Mistake(zeroes_in_place, telltale="backward_meets_a_write"),
         ],
         points=3,
     ),

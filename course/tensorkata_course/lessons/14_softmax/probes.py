@@ -5,6 +5,7 @@ import numpy as np
 
 import tensorkata as tk
 from tensorkata_course.explorers.drawing import Drawing
+from tensorkata_course.explorers.index_drawing import as_expected
 from tensorkata_course.explorers.softmax_drawing import shifted_drawing
 from tensorkata_course.explorers.softmax_model import work_out
 from tensorkata_grader import Facts, Outcome
@@ -30,7 +31,8 @@ def _with_gradients(answer: Answer, loss: str, inputs: dict[str, Any], *others: 
             LOSSES[loss](result).backward()
     except RuntimeError as error:
         failure = f"RuntimeError: {str(error).partition(':')[0]}"
-    return Facts(facts | {f"{loss}.backward(); {name}.grad": failure or leaf.grad for name, leaf in leaves.items()})
+    facts[f"{loss}.backward()"] = failure
+    return Facts(facts | {f"{loss}.backward(); {name}.grad": leaf.grad for name, leaf in leaves.items()})
 
 
 def probabilities(answer: Answer, scores: tk.Tensor, other: Any) -> Facts:
@@ -60,6 +62,44 @@ def nearly_same(expected: Any, actual: Any, *arguments: Any) -> bool:
     return is_alike and np.allclose(actual, expected, rtol=1e-5, atol=3e-4, equal_nan=True)
 
 
+def backward_meets_a_write(outcome: Outcome, *arguments: Any) -> bool:
+    return any(isinstance(fact, str) and "inplace operation" in fact for fact in outcome.value.values())
+
+
+def _returns(outcome: Outcome, wrong_result: Callable[[], Any]) -> bool:
+    """Where a shift does not cancel, its gradient differs between `max`, `amax` and `detach`. So compare values."""
+    try:
+        result = wrong_result()
+    except RuntimeError:
+        return outcome.error == "RuntimeError" and "must match the size" in outcome.message
+    return nearly_same(result.numpy(), outcome.value["result"])
+
+
+def _exps(scores: tk.Tensor, dim: int, *, keepdim: bool) -> tk.Tensor:
+    return (scores - scores.amax(dim, keepdim=keepdim)).exp()
+
+
+def maxima_are_misplaced(outcome: Outcome, scores: tk.Tensor, dim: int) -> bool:
+    return _returns(outcome, lambda: (exps := _exps(scores, dim, keepdim=False)) / exps.sum(dim, keepdim=True))
+
+
+def maxima_and_sums_are_misplaced(outcome: Outcome, scores: tk.Tensor, dim: int) -> bool:
+    return _returns(outcome, lambda: (exps := _exps(scores, dim, keepdim=False)) / exps.sum(dim))
+
+
+def whole_tensor_adds_up_to_one(outcome: Outcome, scores: tk.Tensor, dim: int) -> bool:
+    exps = _exps(scores, dim, keepdim=True)
+    return scores.numel() > scores.shape[dim] and _returns(outcome, lambda: exps / exps.sum())
+
+
+def is_short_by_the_maximum(outcome: Outcome, scores: tk.Tensor, dim: int) -> bool:
+    return _returns(outcome, lambda: _exps(scores, dim, keepdim=True).sum(dim).log())
+
+
+def shift_is_misplaced(outcome: Outcome, scores: tk.Tensor, dim: int) -> bool:
+    return _returns(outcome, lambda: _exps(scores, dim, keepdim=False).sum(dim).log() + scores.amax(dim))
+
+
 def loss_is_capped(outcome: Outcome, scores: tk.Tensor, targets: tk.Tensor) -> bool:
     """Some target's probability underflows, and the loss is finite, but far too small."""
     losses = scores.logsumexp(-1) - scores[tk.arange(len(targets)), targets]
@@ -70,7 +110,7 @@ def tiny_divisor_is_changed(outcome: Outcome, a: tk.Tensor, b: tk.Tensor) -> boo
     """Every number is finite and the zeros are in place, but a divisor near 0 gives too small a quotient."""
     tops, bottoms, result = a.numpy(), b.numpy(), outcome.value["result"]
     tiny = (bottoms > 0) & (bottoms < 1e-6)
-    is_finite = all(np.isfinite(value).all() for value in outcome.value.values())
+    is_finite = all(np.isfinite(value).all() for name, value in outcome.value.items() if not name.endswith("()"))
     is_shrunk = tiny.any() and (abs(result * bottoms) < abs(tops) * 0.999)[tiny].all()
     return bool(is_finite and is_shrunk and not result[bottoms == 0].any())
 
@@ -84,4 +124,4 @@ def divides_by_epsilon(outcome: Outcome, a: tk.Tensor, b: tk.Tensor) -> bool:
 
 
 def draw_steps(expected: Any, actual: Any, scores: tk.Tensor, dim: int) -> Drawing:
-    return shifted_drawing(work_out(scores, dim))
+    return as_expected(shifted_drawing(work_out(scores, dim)))
