@@ -1,5 +1,7 @@
 import pytest
+from filelock import FileLock
 
+from support.site import PAGES_ALONE, build
 from support.submissions import save
 from tensorkata_course import language, learner
 from tensorkata_course.grading.batch import grade_files
@@ -26,3 +28,13 @@ def grade_all(tmp_path_factory):
         return results
 
     return grade
+
+
+@pytest.fixture(scope="session")
+def whole_site(tmp_path_factory, worker_id):
+    """Every lesson's page in every language, built once for all workers."""
+    own = tmp_path_factory.getbasetemp()
+    folder = own if worker_id == "master" else own.parent
+    site = folder / PAGES_ALONE[1]
+    with FileLock(folder / "site.lock"):
+        return site if (site / ".nojekyll").exists() else build(PAGES_ALONE, folder)

@@ -35,7 +35,7 @@ def names_that_are_code():
     code = [cell.solved for lesson in lessons.values() for cell in lesson.cells]
     code += [name for lesson in lessons.values() for name in lesson.exercise_ids + lesson.question_ids]
     loop = [node.id for node in ast.walk(ast.parse(inspect.getsource(propagate))) if isinstance(node, ast.Name)]
-    typed = "view_stride inbox ipynb en ja ru xx English wrong My own words SyntaxError syntax numpy itertools"
+    typed = "view_stride inbox ipynb en ja ru xx English wrong My own words SyntaxError syntax numpy torch itertools"
     return set(WORD.findall(" ".join([*code, *lessons, *loop, *dir(tk.Tensor), "mul propagate", typed])))
 
 

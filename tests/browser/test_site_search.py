@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from support.peers import needs
-from support.site import PAGES_ALONE, build, serving, watch_requests
+from support.site import serving, watch_requests
 from tensorkata_course.site import glossary
 
 needs("furo")
@@ -27,8 +27,8 @@ ASK = """queries => queries.map((query) => {
 
 
 @pytest.fixture(scope="module")
-def served(tmp_path_factory):
-    with serving(build(PAGES_ALONE, tmp_path_factory.mktemp("site"))) as site:
+def served(whole_site):
+    with serving(whole_site) as site:
         yield site
 
 

@@ -69,7 +69,7 @@ def test_cells_are_linked_to_their_positions_and_shared_and_skipped_ones_stand_o
         ("x.zero_()", "Write `x`"),
         ("x.view(len(x))", "Write `x`"),
         ("x" + ".T" * 1000, "Write `x`"),
-        ("x[[0, 1]]", "NotImplementedError"),
+        ("x[[0, 5]]", "out of bounds"),
         ("x.expand(1000000, 1000000, 3, 4).contiguous()", "would copy more than"),
     ],
 )

@@ -29,6 +29,10 @@ explorers = [
     explore.scan_depth(8),
     explore.backward((x * x + x).sum()),
     explore.backward(graph(a="x", b="x", y="a b"), with_a_set),
+    explore.index(x, [1, 1], backward=True),
+    explore.softmax(x * 500),
+    explore.saved(lambda: (x * 1).exp().add_(1)),
+    explore.heads((3, 4), 2),
 ]
 """
 

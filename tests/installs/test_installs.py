@@ -67,7 +67,7 @@ def study_and_teach(place, locale="C.UTF-8", user=None):
         return run(python.parent / "tensorkata", *arguments, **options)
 
     with running(["lab", "--lang", "ja"], home, python=python, **options):
-        assert len(list(home.glob("tensorkata-workspace/*.ipynb"))) == 12
+        assert len(list(home.glob("tensorkata-workspace/*.ipynb"))) == 17
     assert (place / "env/share/jupyter/labextensions/tensorkata/words.json").is_file()  # for a JupyterLab not ours
     run(python, "-m", "pytest", "--nbval", "--nbval-current-env", "solved.ipynb", **options)
     verdict = json.loads(tensorkata("check", "--json", "solved.ipynb"))

@@ -53,6 +53,15 @@ def test_the_three_dtypes_and_their_sizes(library, data, dtype, size):
     assert (x.dtype, x.element_size()) == (getattr(library, dtype), size)
 
 
+@both
+def test_a_conversion_copies(library):
+    x = library.tensor([0.0, 2.0], dtype=library.float64)
+    converted = [x.bool(), x.long(), x.float()]
+    x[0] = 1
+    assert [y.dtype for y in converted] == [library.bool, library.int64, library.float32]
+    assert [y.tolist() for y in converted] == [[False, True], [0, 2], [0.0, 2.0]]
+
+
 def test_numpy_chooses_float64_at_twice_the_memory():
     assert np.array([1, 2.5, 3]).dtype == np.float64
     assert np.array([0.5]).itemsize == 2 * torch.tensor([0.5]).element_size()

@@ -9,7 +9,7 @@ import pytest
 
 from support.command import ROOT
 from support.peers import needs
-from support.site import PAGES_ALONE, Page, broken_links, build
+from support.site import Page, broken_links
 from tensorkata_course.explaining.known_errors import known_errors
 from tensorkata_course.language import using_language
 from tensorkata_course.notebook.render import render_notebook
@@ -22,8 +22,8 @@ each_language = pytest.mark.parametrize("language", ["en", "ja", "ru"])
 
 
 @pytest.fixture(scope="module")
-def site(tmp_path_factory):
-    return build(PAGES_ALONE, tmp_path_factory.mktemp("site"))
+def site(whole_site):
+    return whole_site
 
 
 def test_no_link_is_broken_and_nothing_loads_from_another_host(site):

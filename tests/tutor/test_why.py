@@ -101,7 +101,7 @@ def findings(path):
 
 
 def test_the_json_has_findings_and_a_cell_that_passes(tmp_path):
-    raises = "\ndef channels_first(image):\n    return image.movedim(2, 0)"
+    raises = "\ndef channels_first(image):\n    return image.permute(2, 0, 0)"
     notebook = solved(audience="learner", is_contiguous=SLIP, channels_first=raises, memory_runs="def memory_runs(:")
     found = findings(save(add(notebook, 'why("is_contiguous")'), tmp_path / "a.ipynb"))
     assert found.keys() == {"is_contiguous", "channels_first", "memory_runs"}

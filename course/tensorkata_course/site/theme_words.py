@@ -24,7 +24,7 @@ def template_words() -> dict[str, str]:
 def with_labels_translated(page: str) -> str:
     """Furo writes its labels for screen readers, and the titles of its icons, straight into its templates.
 
-    Its two sidebars have no label at all.
+    Its two sidebars have no label at all, and Sphinx gives the headings of the list of lessons no level.
     """
     labels = {
         "Toggle site navigation sidebar": _("Show or hide the list of lessons"),
@@ -46,4 +46,4 @@ def with_labels_translated(page: str) -> str:
             page = page.replace(markup.format(english), markup.format(escape(translated)))
     for drawer, name in (("sidebar-drawer", _("Lessons")), ("toc-drawer", _("On this page"))):
         page = page.replace(f'<aside class="{drawer}', f'<aside aria-label="{escape(name)}" class="{drawer}')
-    return page
+    return page.replace('role="heading">', 'role="heading" aria-level="2">')
