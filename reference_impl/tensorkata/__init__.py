@@ -18,11 +18,10 @@ from .broadcasting import broadcast_shapes, sum_to_shape
 from .compat import left_out as _left_out
 from .compat import linalg
 from .compat.functions import *  # noqa: F403
-from .compat.synonyms import finfo, hstack, is_tensor, vstack
+from .compat.synonyms import finfo, is_tensor
 from .creation import arange, eye, from_numpy, full, linspace, ones, tensor, zeros
 from .dtypes import bool_ as bool
 from .dtypes import dtype, float32, float64, int64
-from .ops.comparisons import allclose, equal
 from .ops.expanding import atleast_1d, broadcast_tensors, meshgrid
 from .ops.making import as_tensor, empty
 from .ops.sampling import manual_seed, normal, rand, randint, randn, randperm

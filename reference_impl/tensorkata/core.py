@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 from . import backward, dtypes, graph, indexing, layout, stride_tricks, views
 from .compat import left_out, printing, synonyms
 from .compat.arguments import existing_axis
-from .compat.methods import name_methods
+from .compat.methods import adapt_methods, name_methods
 from .graph import Node, node_of
 from .ops import (
     arithmetic,
@@ -416,3 +416,4 @@ class Tensor:
 
 
 name_methods(Tensor)
+adapt_methods(Tensor)

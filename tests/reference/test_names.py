@@ -8,6 +8,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import tensorkata as tk
@@ -156,3 +157,15 @@ def test_another_kind_of_tensor_can_take_over_the_functions():
     assert tk.sum(other, dim=0) == ("sum", (other,), {"dim": 0})
     assert tk.add(2, other) == ("add", (2, other), {})
     assert [tk.cat([x, other])[0], tk.einsum("i", other)[0], tk.scan(max, other)[0]] == ["cat", "einsum", "scan"]
+
+
+RELEASED = "all any argmax argmin diagonal max mean min reshape size squeeze sum transpose"
+NEW_NAMESAKES = sorted(set(METHODS) & set(dir(np.ndarray)) & set(np.__all__) - set(RELEASED.split()))
+
+
+@pytest.mark.parametrize("name", NEW_NAMESAKES)
+def test_a_new_method_does_not_change_numpys_function_of_that_name(name):
+    """NumPy's functions call a method of their own name if there is one."""
+    x = tk.tensor([[0.0, 2.5], [3.0, 1.0]])
+    arguments = {"clip": (1, 2), "dot": (x.numpy(),), "repeat": (2,), "swapaxes": (0, 1), "take": ([0],)}.get(name, ())
+    assert repr(getattr(np, name)(x, *arguments)) == repr(getattr(np, name)(x.numpy(), *arguments))

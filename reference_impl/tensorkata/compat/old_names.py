@@ -20,11 +20,12 @@ for name, module in list(sys.modules.items()):
         sys.modules["tensorkata." + name.split(".")[2]] = module
 
 # `tk.add` was `arithmetic.add` itself. Now it stands in front of that function, and an old pickle must find the front.
+_FRONTS = "add sub mul div pow power maximum minimum where equal allclose cat stack matmul"
 for name in ("arithmetic", "comparisons", "joining", "matrices"):
     members = vars(sys.modules[f"tensorkata.{name}"])
     old = sys.modules[f"tensorkata.{name}"] = ModuleType(f"tensorkata.{name}")
     vars(old).update(members)
-    for front in ["add", "sub", "mul", "div", "pow", "power", "maximum", "minimum", "where", "cat", "stack", "matmul"]:
+    for front in _FRONTS.split():
         if front in members:
             setattr(old, front, getattr(functions, members[front].__name__))
 

@@ -11,7 +11,7 @@ def overridable(original: Function) -> Function:
     """For a function that has its tensors anywhere among its arguments, or in a list."""
 
     def function(*args: Any, **kwargs: Any) -> Any:
-        for argument in args:
+        for argument in (*args, *kwargs.values()):
             items = argument if isinstance(argument, (list, tuple)) else [argument]
             for kind, item in {type(item): item for item in items}.items():
                 if hasattr(kind, HOOK):

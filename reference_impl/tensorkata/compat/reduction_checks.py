@@ -5,7 +5,8 @@ from __future__ import annotations
 import math
 from typing import TYPE_CHECKING, Any
 
-from ..dtypes import DType
+from ..dtypes import DType, bool_, checked, float32, float64, int64
+from ..graph import mode
 from ..layout import Shape
 from .arguments import Sizes, axis_number, axis_numbers, integers, require_floating, require_tensors, type_name
 
@@ -31,6 +32,14 @@ def for_softmax(name: str, x: Tensor, dim: int, dtype: DType | None) -> tuple[Te
     return x, (axis,) if x.ndim else ()
 
 
+def as_numbers(x: Tensor, dtype: DType | None) -> Tensor:
+    """`x` in the type of its running sum or product. A mask counts as zeros and ones."""
+    dtype = checked(dtype, int64 if x.dtype is bool_ else x.dtype)
+    if x.requires_grad and mode.recording and not dtype.is_floating_point:
+        raise RuntimeError(f"Autograd not support dtype: {dtype.cpp_name}")
+    return x.to(dtype)
+
+
 def for_variance(x: Tensor, dim: Any, unbiased: bool | None, correction: float | None) -> tuple[Shape, float]:
     """The axes, and the number to divide by."""
     if isinstance(dim, bool):  # as in `x.var(False)`
@@ -54,6 +63,13 @@ def for_norm(x: Tensor, p: float | str | None, dim: Sizes | None, dtype: DType |
     if not x.dtype.is_floating_point:
         raise RuntimeError(
             f"linalg.vector_norm: Expected a floating point or complex tensor as input. Got {x.dtype.cpp_name}"
+        )
+    if dtype is not None and not checked(dtype, x.dtype).is_floating_point:
+        raise RuntimeError(f"linalg.vector_norm: dtype should be floating point or complex, but got {dtype.cpp_name}")
+    if dtype is float32 and x.dtype is float64:
+        raise RuntimeError(
+            "linalg.vector_norm: the dtype of the input (Double) should be convertible without narrowing to the "
+            "specified dtype (Float)"
         )
     power, axes = 2 if p is None or isinstance(p, str) else p, some_axes(x, dim)
     if (power < 0 or power == math.inf) and any(x.shape[axis] == 0 for axis in axes):

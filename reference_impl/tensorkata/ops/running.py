@@ -8,9 +8,9 @@ import numpy as np
 
 from ..compat.keywords import takes_axis
 from ..compat.memory_order import row_major
-from ..compat.reduction_checks import one_axis
+from ..compat.reduction_checks import as_numbers, one_axis
 from ..creation import ones_like
-from ..dtypes import Array, DType, bool_, checked, int64
+from ..dtypes import Array, DType, bool_
 from ..graph import Rule, record
 from ..indexing import narrow
 from ..storage import wrap
@@ -23,11 +23,6 @@ if TYPE_CHECKING:
     from ..core import Tensor
 
 
-def _numbers(x: Tensor, dtype: DType | None) -> Tensor:
-    """A mask counts as zeros and ones."""
-    return x.to(checked(dtype, int64 if x.dtype is bool_ else x.dtype))
-
-
 def _accumulate(step: np.ufunc, x: Tensor, axis: int) -> Tensor:
     carry_type = np.float64 if x.dtype.is_floating_point else x.dtype.numpy  # so that rounding errors stay small
     values = np.atleast_1d(x._array)
@@ -37,14 +32,14 @@ def _accumulate(step: np.ufunc, x: Tensor, axis: int) -> Tensor:
 @takes_axis
 def cumsum(x: Tensor, dim: int, *, dtype: DType | None = None) -> Tensor:
     """Running sums. An element is part of every sum from its own on, so the gradient is a running sum from the end."""
-    x, axis = _numbers(x, dtype), one_axis("cumsum", x, dim)
+    x, axis = as_numbers(x, dtype), one_axis("cumsum", x, dim)
     return record("cumsum", _accumulate(np.add, x, axis), Rule(x, lambda grad: flip(cumsum(flip(grad, dim), dim), dim)))
 
 
 @takes_axis
 def cumprod(x: Tensor, dim: int, *, dtype: DType | None = None) -> Tensor:
     """Running products."""
-    x, axis = _numbers(x, dtype), one_axis("cumprod", x, dim)
+    x, axis = as_numbers(x, dtype), one_axis("cumprod", x, dim)
 
     def gradient(grad: Tensor, x: Tensor, y: Tensor) -> Tensor:
         if x.numel() <= 1 or x.shape[axis] == 1:
@@ -72,7 +67,7 @@ def _shifted(x: Tensor, axis: int, steps: int, fill: int) -> Tensor:
 @takes_axis
 def prod(x: Tensor, dim: int | None = None, keepdim: bool = False, *, dtype: DType | None = None) -> Tensor:
     """The product of everything, or along one axis. An element's slope is the product of all the others."""
-    x = _numbers(x, dtype)
+    x = as_numbers(x, dtype)
     axes = tuple(range(x.ndim)) if dim is None else (one_axis("prod", x, dim),)[: x.ndim]
 
     def gradient(grad: Tensor, x: Tensor, y: Tensor) -> Tensor:

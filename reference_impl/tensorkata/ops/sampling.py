@@ -30,10 +30,13 @@ def manual_seed(seed: int) -> None:
     _generator().seed(seed % 2**32)
 
 
-def _floating(dtype: DType | None) -> DType:
+def _floating(kernel: str, dtype: DType | None) -> DType:
     dtype = checked(dtype, float32)
     if not dtype.is_floating_point:
-        raise RuntimeError(f"rand and randn make floating point numbers, not {dtype}. For integers, use randint.")
+        raise NotImplementedError(
+            f"\"{kernel}\" not implemented for '{dtype.cpp_name}'\n"
+            f"rand and randn make floating point numbers, not {dtype}. For integers, use randint."
+        )
     return dtype
 
 
@@ -41,7 +44,7 @@ def _floating(dtype: DType | None) -> DType:
 @names_sizes
 def rand(*size: Sizes, dtype: DType | None = None, requires_grad: bool = False) -> Tensor:
     """Uniform in [0, 1)."""
-    dtype = _floating(dtype)
+    dtype = _floating("check_uniform_bounds", dtype)
     below_one = 1 - np.finfo(dtype.numpy).epsneg  # rounding to float32 must not give 1
     return leaf(np.minimum(_generator().random_sample(new_shape(size)), below_one), dtype, requires_grad)
 
@@ -50,7 +53,7 @@ def rand(*size: Sizes, dtype: DType | None = None, requires_grad: bool = False) 
 @names_sizes
 def randn(*size: Sizes, dtype: DType | None = None, requires_grad: bool = False) -> Tensor:
     """Normal, with mean 0 and variance 1."""
-    return leaf(_generator().standard_normal(new_shape(size)), _floating(dtype), requires_grad)
+    return leaf(_generator().standard_normal(new_shape(size)), _floating("normal_kernel_cpu", dtype), requires_grad)
 
 
 @refuses_device

@@ -83,6 +83,8 @@ def _record_write(base: Tensor, target: Tensor, values: Tensor) -> None:
 def setitem(x: Tensor, key: Any, value: Operand) -> None:
     """`x[key] = value` writes through the view `x[key]`, or at the positions that the key lists."""
     target, indices = split_key(x, key) if is_advanced(key) else (x[key], [])
+    if x.requires_grad and layout_of(target) == layout_of(x):
+        refuse_leaf(x)  # `x[:]` is all of `x`, so the error speaks of the leaf and not of a view
     if indices:
         index_put_(target, indices, value)
         return
@@ -147,8 +149,8 @@ def mul_(x: Tensor, other: Operand) -> Tensor:
     return update(arithmetic.mul, x, other)
 
 
-def div_(x: Tensor, other: Operand) -> Tensor:
-    return update(arithmetic.div, x, other)
+def div_(x: Tensor, other: Operand, *, rounding_mode: str | None = None) -> Tensor:
+    return update(partial(arithmetic.div, rounding_mode=rounding_mode), x, other)
 
 
 def pow_(x: Tensor, exponent: Operand) -> Tensor:
