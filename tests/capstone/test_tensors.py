@@ -42,6 +42,12 @@ PROGRAMS = [
     "tk.mul(2, tk.matmul(tk.transpose(a, 1, 2), b)) + tk.pow(tk.sub(1, a), 2).sum()",
     "tk.cat([a, b.expand(2, 3, 1), a], dim=-1)",
     "tk.stack(a.unbind(1), dim=-1)",
+    "tk.hstack([a[0], b]) + tk.vstack([a[0, 0], a[1, :2]]).sum() + tk.hstack([a.sum(), b[:, 0]]).sum()",
+    "tk.cat(a.split(3, dim=-1)[::-1], -1) * a.split([1, 2], 1)[0] + tk.chunk(a, 2, dim=1)[1]",
+    "tk.einsum('bij,ik->kbj', a, b)",
+    "tk.einsum('...j,...j,ik', [a, a, b])",
+    "tk.einsum('bij->jib', a) + tk.einsum('bij->', a) + tk.einsum(',', a.sum(), b.sum())",
+    "tk.sub(input=a, other=b).sum() * tk.cat(tensors=[b, b]) + a[0].T.mm(mat2=b).sum()",
     "tk.scan(tk.add, a, tk.zeros_like(a[0]))",
     "tk.scan(tk.mul, a.permute(2, 0, 1), reverse=True) + tk.scan(tk.add, a).permute(2, 0, 1)",
 ]
@@ -86,7 +92,10 @@ def test_values_and_gradients_are_the_references(program):
         ("a.expand(3, 3)", "only axes of size 1 stretch"),
         ("a**a", "must be a number"),
         ("a + np.ones(3)", "expected a MiniTensor or a number, not ndarray"),
-        ("tk.einsum('ij->ji', a)", "tk.einsum does not take a MiniTensor"),
+        ("tk.cumsum(a, 0)", "tk.cumsum does not take a MiniTensor"),
+        ("tk.einsum('ii', a[:, :2])", "each letter only once"),
+        ("tk.einsum('ij,ij', a, a.T)", "does not broadcast"),
+        ("tk.cat([tk.zeros(1, 3), a])", "expected a MiniTensor or a number, not Tensor"),
         ("a.tanh_()", "never written to"),
         ("a.__setitem__(0, 1)", "never written to"),
         ("a.cumsum(0)", "no attribute 'cumsum'. It has abs, add, .* square, "),
@@ -95,3 +104,7 @@ def test_values_and_gradients_are_the_references(program):
 def test_misuse_is_refused(program, message):
     with pytest.raises((AttributeError, IndexError, RuntimeError, TypeError, ValueError), match=message):
         eval(program, {"a": tensor([[1, 2, 3], [4, 5, 6]]), "np": np, "tk": tk})
+
+
+def test_a_loss_can_be_printed_as_a_number():
+    assert f"{tensor([1, 2]).mean():.2f} {tensor([1, 2])}" == "1.50 tensor([1.0, 2.0])"

@@ -1,5 +1,6 @@
 """PyTorch's idioms pass the old exercises, unless one function would be the whole answer. Then the card says why."""
 
+import numpy as np
 import pytest
 
 import tensorkata as tk
@@ -11,7 +12,7 @@ from tensorkata_course.sources.catalogue import lesson_with
 
 
 def judged(signature, code):
-    exercise, names = signature.partition("(")[0], {"tk": tk, "scan": scan, "__name__": "answer"}
+    exercise, names = signature.partition("(")[0], {"np": np, "tk": tk, "scan": scan, "__name__": "answer"}
     exec(f"def {signature}:\n    return {code}", names)
     lesson = lesson_with(exercise)
     return lesson, verdict_on(lesson, exercise, names[exercise])
@@ -38,6 +39,16 @@ def judged(signature, code):
         ("mean_square_error(p, t)", "tk.mean(tk.square(p.view_as(t) - t))"),
         ("run_network(f, h, w, x)", "(scan(f, x.movedim(-1, 0), h).transpose(0, 1) @ w).sigmoid().view(-1, 1)"),
         ("mean_square_error(p, t)", "(p.squeeze(dim=-1) - t).square().mean()"),
+        ("rnn_step(w, h, x)", "(tk.hstack([x, h]) @ tk.vstack([w['input'], w['state']]) + w['bias']).tanh()"),
+        (
+            "run_network(f, h, w, x)",
+            "tk.einsum('tbh,ho->bto', scan(f, x.permute(2, 0, 1), h), w).reshape(-1, 1).sigmoid()",
+        ),
+        # A lookup in NumPy's `eye` has always been a right answer.
+        ("one_hot(labels, n)", "tk.eye(n)[labels]"),
+        # These passed before tensors had methods of the same names, which NumPy now finds.
+        ("standardise_channels(x)", "(x - x.mean((0, 2, 3), True)) / np.std(x, axis=(0, 2, 3), keepdims=True)"),
+        ("running_dot(a, b)", "tk.tensor(np.cumsum(a * b, axis=0))"),
         # `trace` is built on `diagonal`, which the task forbids.
         ("diagonal_view(x, k)", "[x.trace(), x[:, k:].as_strided([min(x[:, k:].shape)], [sum(x.stride())])][1]"),
     ],

@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from math import prod
 from typing import TYPE_CHECKING, Any, SupportsIndex
 
 import numpy as np
 
-from tensorkata.compat.keywords import takes_axis
+import tensorkata as tk
+from tensorkata.compat.equations import parse
+from tensorkata.compat.keywords import also_spelt, takes_axis
 from tensorkata_course.capstone.parts import Shape
 
 if TYPE_CHECKING:
@@ -124,8 +127,29 @@ def unbind(x: MiniTensor, dim: int = 0) -> tuple[MiniTensor, ...]:
     return tuple(movedim(x, dim, 0))
 
 
+@also_spelt(split_size_or_sections="split_size")
+def split(x: MiniTensor, split_size: int | Sequence[int], dim: int = 0) -> tuple[MiniTensor, ...]:
+    return _cut_like(x, tk.zeros(x.shape).split(split_size, dim), dim)
+
+
+def chunk(x: MiniTensor, chunks: int, dim: int = 0) -> tuple[MiniTensor, ...]:
+    return _cut_like(x, tk.zeros(x.shape).chunk(chunks, dim), dim)
+
+
+def _cut_like(x: MiniTensor, pieces: Sequence[tk.Tensor], dim: int) -> tuple[MiniTensor, ...]:
+    lengths = [piece.shape[dim] for piece in pieces]
+    return tuple(narrow(x, dim, sum(lengths[:at]), length) for at, length in enumerate(lengths))
+
+
+def _all_mini(tensors: Sequence[Any]) -> list[MiniTensor]:
+    """A tensor of `tk` among them is refused here, as it is in `x + y`."""
+    first = next(x for x in tensors if hasattr(x, "parts"))
+    return [first._operand(x) for x in tensors]
+
+
 @takes_axis
 def cat(tensors: Sequence[MiniTensor], dim: int = 0) -> MiniTensor:
+    tensors = _all_mini(tensors)
     ends = np.cumsum([x.shape[dim] for x in tensors])
     joined = tensors[0]._fresh(np.concatenate([x.numpy() for x in tensors], dim))
     return joined._made_from(tensors, lambda grad: np.split(grad, ends[:-1], dim))
@@ -134,6 +158,14 @@ def cat(tensors: Sequence[MiniTensor], dim: int = 0) -> MiniTensor:
 @takes_axis
 def stack(tensors: Sequence[MiniTensor], dim: int = 0) -> MiniTensor:
     return cat([x.unsqueeze(dim) for x in tensors], dim)
+
+
+def hstack(tensors: Sequence[MiniTensor]) -> MiniTensor:
+    return cat([x if x.ndim else x.view(1) for x in tensors], 1 if tensors[0].ndim > 1 else 0)
+
+
+def vstack(tensors: Sequence[MiniTensor]) -> MiniTensor:
+    return cat([x if x.ndim > 1 else x.reshape(1, -1) for x in tensors])
 
 
 # ---- Arithmetic
@@ -221,7 +253,23 @@ def matmul(x: MiniTensor, other: MiniTensor) -> MiniTensor:
     return (x.unsqueeze(-1) * other.unsqueeze(-3)).sum(-2)
 
 
-def _product_of_ranks(name: str, left: int, right: int) -> Any:
+def einsum(equation: str, *operands: Any) -> MiniTensor:
+    """Give each operand one axis for every letter, multiply them all, and sum the axes that the result lacks."""
+    tensors = _all_mini(operands[0] if isinstance(operands[0], tuple | list) else operands)
+    _, inputs, output = parse(equation, [tk.zeros(x.shape) for x in tensors])
+    order = output + sorted({label for labels in inputs for label in labels} - set(output))
+    factors = []
+    for x, labels in zip(tensors, inputs, strict=True):
+        if len(set(labels)) < len(labels):
+            raise ValueError("einsum of a MiniTensor takes each letter only once in an operand")
+        ordered = x.permute([labels.index(label) for label in order if label in labels])
+        factors.append(ordered.view([x.shape[labels.index(label)] if label in labels else 1 for label in order]))
+    product: MiniTensor = prod(factors[1:], start=factors[0])
+    return product.sum(tuple(range(len(output), len(order)))) if order != output else product
+
+
+def _product_of_ranks(name: str, keyword: str, left: int, right: int) -> Any:
+    @also_spelt(**{keyword: "other"})
     def product(x: MiniTensor, other: MiniTensor) -> MiniTensor:
         if (x.ndim, other.ndim) != (left, right):
             raise RuntimeError(f"{name} needs ranks {left} and {right}, but got shapes {x.shape} and {other.shape}")
@@ -230,5 +278,5 @@ def _product_of_ranks(name: str, left: int, right: int) -> Any:
     return product
 
 
-dot, mv = _product_of_ranks("dot", 1, 1), _product_of_ranks("mv", 2, 1)
-mm, bmm = _product_of_ranks("mm", 2, 2), _product_of_ranks("bmm", 3, 3)
+dot, mv = _product_of_ranks("dot", "tensor", 1, 1), _product_of_ranks("mv", "vec", 2, 1)
+mm, bmm = _product_of_ranks("mm", "mat2", 2, 2), _product_of_ranks("bmm", "mat2", 3, 3)

@@ -53,7 +53,8 @@ class MiniTensor:
             return FUNCTIONS[name](*args, **kwargs)
         if not hasattr(self, name):
             raise TypeError(f"tk.{name} does not take a MiniTensor. {_instead_of(name)}")
-        return getattr(self._operand(args[0]), name)(*args[1:], **kwargs)
+        first, *rest = args or [kwargs.pop("input", self)]
+        return getattr(self._operand(first), name)(*rest, **kwargs)
 
     def _made_from(self, inputs: Sequence[MiniTensor], rule: Rule) -> MiniTensor:
         self.inputs, self.rule = list(inputs), rule
@@ -112,6 +113,9 @@ class MiniTensor:
 
     def item(self) -> float:
         return self.numpy().item()
+
+    def __format__(self, spec: str) -> str:
+        return format(self.item(), spec) if spec else repr(self)
 
     # ---- Views
 
@@ -263,6 +267,7 @@ class MiniTensor:
     view_as, reshape_as, ravel = derived.view_as, derived.reshape_as, derived.ravel
     expand, broadcast_to, expand_as = derived.expand, derived.expand, derived.expand_as
     select, narrow, unbind = derived.select, derived.narrow, derived.unbind
+    split, chunk = derived.split, derived.chunk
     add, sub, mul, div, neg, pow = derived.add, derived.sub, __mul__, __truediv__, __neg__, derived.power
     square, sqrt, abs, __abs__, relu = derived.square, derived.sqrt, derived.absolute, derived.absolute, derived.relu
     exp, log, sin, cos, __rpow__ = derived.exp, derived.log, derived.sin, derived.cos, derived.as_exponent
@@ -333,6 +338,9 @@ FUNCTIONS: dict[str, Callable[..., MiniTensor]] = {
     "concat": derived.cat,
     "concatenate": derived.cat,
     "stack": derived.stack,
+    "hstack": derived.hstack,
+    "vstack": derived.vstack,
+    "einsum": derived.einsum,
     "scan": _tk_scan,
     "zeros_like": lambda x: x._fresh(np.zeros(x.shape)),
     "ones_like": lambda x: x._fresh(np.ones(x.shape)),
