@@ -3,10 +3,12 @@
 import inspect
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache, cached_property
 from types import FunctionType
 from typing import Any
 
 _ABSENT = object()
+_METHOD_KINDS: tuple[type, ...] = (FunctionType, staticmethod, classmethod, type(cache(len)))
 
 
 def methods_of(cls: type) -> dict[str, FunctionType]:
@@ -19,7 +21,9 @@ def methods_of(cls: type) -> dict[str, FunctionType]:
 def _function_in(member: Any) -> FunctionType | None:
     if isinstance(member, property):
         member = member.fget
-    function = inspect.unwrap(member) if isinstance(member, FunctionType | staticmethod | classmethod) else None
+    elif isinstance(member, cached_property):
+        member = member.func
+    function = inspect.unwrap(member) if issubclass(type(member), _METHOD_KINDS) else None
     return function if isinstance(function, FunctionType) else None
 
 

@@ -51,6 +51,11 @@ def is_too_large(copy: Any) -> bool:
     return type(copy) is Opaque and copy.kind.endswith(" ...")
 
 
+def is_error(copy: Any) -> bool:
+    """Whether it stands for an expression of a script that raised, and so for no value at all."""
+    return type(copy) is Opaque and ": " in copy.kind
+
+
 def _copy(value: Any, depth: int, room: list[int]) -> Any:
     kind = type(value)
     room[0] -= 1

@@ -8,6 +8,7 @@ import pytest
 from support.answers import defined
 from support.command import edit, tensorkata
 from support.submissions import not_passed, solved
+from tensorkata_course.sources.cells import LessonCell
 from tensorkata_course.sources.folder import FolderLesson
 from tensorkata_course.sources.handout import Handout, pack
 from tensorkata_course.teach.folder import ClassFolder
@@ -42,6 +43,7 @@ def test_the_example_is_sound():
         ("Counting", "def Counting(self):\n    return 1", "failed", None),
         ("Counting", "class Counting:\n    def numel(self):\n        raise NotImplementedError", "not_attempted", None),
         ("Flattening", f"class Flattening:\n{FLATTENING}", "passed", None),
+        ("Flattening", f"from functools import cache\nclass Flattening:\n    @cache\n{FLATTENING}", "passed", None),
         ("Flattening", f"{WRONG_COUNTING}\nclass Flattening(Counting):\n{FLATTENING}", "passed", None),
         ("Flattening", f"class Flattening:\n    def numel(self):\n        return -1\n{FLATTENING}", "passed", None),
     ],
@@ -88,6 +90,14 @@ def test_an_authors_slip_is_named(shapes, old, new, says):
     path.write_text(path.read_text().replace(old, new))
     result = tensorkata("author", "verify", shapes, "--quick")
     assert result.code != 0 and says in result.out + result.err
+
+
+def test_a_class_whose_whole_body_is_the_solution_can_be_defined_and_is_not_attempted():
+    method = "    def size(self):\n        return 0\n"
+    cell = LessonCell("exercise", "Pile", f"class Pile:\n    ### BEGIN SOLUTION\n{method}    ### END SOLUTION")
+    stub, solution = cell.blanked("here"), defined("Pile", cell.solved)
+    exercise = Exercise("Pile", cases=lambda random: [script("pile = Pile()", "pile.size()")], reference=solution)
+    assert judge_answer(make_key(exercise, stub=stub), defined("Pile", stub)).status == "not_attempted"
 
 
 def test_a_whole_class_is_checked_under_its_own_name():

@@ -10,7 +10,7 @@ import numpy as np
 
 from tensorkata_grader.compare import difference, same
 from tensorkata_grader.findings.terms import Terms
-from tensorkata_grader.plain import Opaque, snapshot
+from tensorkata_grader.plain import Opaque, is_error, snapshot
 from tensorkata_grader.source import show
 
 MOST_LEAVES = 2000
@@ -58,6 +58,8 @@ def _kind(value: Any) -> str:
 def relations(right: Any, got: Any, terms: Terms) -> Iterator[Relation]:
     if got is None:
         yield "none", ""
+        return
+    if is_error(got):
         return
     foreign = [leaf.kind for leaf in leaves(got) if isinstance(leaf, Opaque)]
     if foreign:

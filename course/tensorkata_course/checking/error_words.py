@@ -13,15 +13,7 @@ NO_NAME = re.compile(r"name '(\w+)' is not defined")
 UNSET = re.compile(r"cannot access (?:local|free) variable '(\w+)'")
 
 
-def error_notes(error: str, message: str, own_class: str | None = None) -> list[CardPart]:
-    """`own_class` names the class that the answer is a step of. It may be called `Tensor`, and is not the library's."""
-    if error == "AttributeError" and (found_in := NO_ATTRIBUTE.search(message)) and found_in[1] == own_class:
-        text = _(
-            "Nothing gives the class `{name}` here. A step is tried with its own methods and with those that the "
-            "other steps' tasks name, but not with helpers that you added to other steps. "
-            "An attribute exists once it is assigned to `self`."
-        )
-        return [Sentence(text.format(name=found_in[2]))]
+def error_notes(error: str, message: str) -> list[CardPart]:
     if note := _about_a_name(error, message):
         return [Sentence(note)]
     if error == "RecursionError":

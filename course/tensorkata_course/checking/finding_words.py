@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from tensorkata_course.card import CardPart, Prose, Rows, Sentence
+from tensorkata_course.checking.class_words import class_note
 from tensorkata_course.checking.error_words import error_notes
 from tensorkata_course.checking.pattern_words import pattern_text
 from tensorkata_course.checking.problem_words import problem_text
@@ -54,7 +55,8 @@ def finding_parts(finding: Finding, verdict: Verdict, lesson: Lesson, *, beside_
     parts: list[CardPart] = [] if is_said else [Sentence(_headline(finding, beside_case)), *_place(finding, verdict)]
     if finding.kind == "error":
         parts += [Sentence(_("The values there:")), Rows(list(values["operands"]))] if values["operands"] else []
-        parts += error_notes(values["error"], values["message"], lesson.key(verdict.exercise).trial.part_of)
+        note = class_note(f"{values['error']}: {values['message']}", lesson, verdict.exercise)
+        parts += [Sentence(note)] if note else error_notes(values["error"], values["message"])
     if finding.form == "forbidden":
         parts += _why_forbidden(reason_block(verdict.exercise, values["culprit"]), lesson)
     return parts

@@ -111,6 +111,11 @@ def _evidence_rows(verdict: Verdict) -> list[Row]:
         rows.append(
             (_("argument {name} became").format(name=name + 1 if isinstance(name, int) else name), _short(after))
         )
+    elif (
+        verdict.problem == "not_refused" and verdict.case and verdict.case.observed and isinstance(actual.value, Facts)
+    ):
+        first = verdict.case.observed[0]
+        rows += [(_("expected"), "ValueError"), (_("got"), f"{first}  →  {_short(actual.value.get(first))}")]
     elif actual.stopped is None and expected is not None:
         # Where a judge has said what is wrong, one right result among many would only mislead.
         is_judged = any(finding.form == "judge" for finding in verdict.findings)

@@ -34,8 +34,15 @@ class LessonCell:
             return self.stub.replace(COMMENT_SLOT, f"# {comment}")
         if not re.search(rf"^(def|class) {self.id}\b", self.source, re.MULTILINE):
             return f"{self.id} = ...  # {comment}"
-        blank = SOLUTION.sub(lambda match: f"{match[1]}# {comment}\n{match[1]}raise NotImplementedError\n", self.source)
+        blank = SOLUTION.sub(lambda match: f"{match[1]}# {comment}\n{match[1]}{_filler(match)}\n", self.source)
         return blank.rstrip("\n")
+
+
+def _filler(solution: re.Match[str]) -> str:
+    """The body of a class runs at once, so a `raise` there would keep the class from being defined."""
+    above = reversed(solution.string[: solution.start()].splitlines())
+    header = next((line for line in above if line.strip() and not line.startswith(solution[1])), "")
+    return "pass" if header.lstrip().startswith("class ") else "raise NotImplementedError"
 
 
 def read_cells(path: Path) -> list[LessonCell]:
