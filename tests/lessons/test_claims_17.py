@@ -9,6 +9,7 @@ from support.answers import defined, said, verdict_on
 from support.peers import needs
 from support.submissions import damaged, not_passed, solved
 from tensorkata_course import check, compare_tensor, why
+from tensorkata_course.checking.verdict_card import verdict_card
 from tensorkata_course.errors import UserError
 from tensorkata_course.sources.catalogue import find_lesson
 from tensorkata_course.toolbox.programs import random_program, results_in
@@ -97,6 +98,58 @@ def test_why_finds_the_line_in_a_method(capsys):
 def test_a_helper_of_another_step_is_explained_and_not_called_pytorchs():
     [text] = said(verdict_on("Summed", changed_step("Summed", "self[index]", "self.item(index)")), "error")
     assert "helpers that you added to other steps" in text and "PyTorch" not in text
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new", "says"),
+    [
+        ("Stored", "__init__", "__int__", "no method `__init__`"),
+        ("Stored", "(self, storage", "(storage", "Is `self` the first parameter"),
+        ("Indexed", "def values", "def value", "no method `values`"),
+        ("Indexed", "__setitem__", "__set_item__", "no method `__setitem__`"),
+        ("Indexed", "_position(self, index)", "_position(index)", "Is `self` the first parameter"),
+        ("Stretched", "return Tensor(", "return Stretched(", "`Stretched` is only one step"),
+        ("Arithmetic", "__mul__", "__mult__", "no method `__mul__`"),
+        ("Reflected", "__neg__", "neg", "no method `__neg__`"),
+        ("Reflected", "__rsub__", "rsub", "no method `__rsub__`"),
+    ],
+)
+def test_a_slip_in_writing_a_class_is_named(name, old, new, says):
+    text = verdict_card(verdict_on(name, changed_step(name, old, new)), LESSON).text()
+    assert says in text and "helpers that you added" not in text
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new", "mistake"),
+    [
+        ("Stored", "tuple(strides)", "strides", "lists_kept"),
+        ("Stored", "tuple(shape)", "shape", "lists_kept"),
+        ("Stretched", "if added < 0:", "if shape == self.shape: return self\n        if added < 0:", "returns_self"),
+        ("Combined", "[max(sizes) for sizes in zip(left, right)]", "max(left, right)", "takes_a_whole_shape"),
+        ("Combined", "[fn(a, b) for a, b in pairs]", "tuple(fn(a, b) for a, b in pairs)", None),
+        ("Arithmetic", "lambda grad: grad * ", "lambda grad: ", "gradient_unused"),
+        ("Arithmetic", "lambda grad: grad)", "lambda grad: 1)", "share_is_a_number"),
+        ("Arithmetic", "(self, lambda grad: grad)", "lambda grad: grad", "rule_out_of_place"),
+        ("Arithmetic", "return result", "result", "returns_nothing"),
+        ("Arithmetic", "self.combine", "self.combined", None),
+        ("SumAndTranspose", "self.sum_to(())", "Tensor([sum(self.storage)], ())", "sums_storage"),
+        ("Differentiable", "if source not in waiting:", "if True:", "counts_routes"),
+        ("Differentiable", "[1] * prod(self.shape), self.shape", "[1], ()", "starts_from_one_number"),
+    ],
+)
+def test_a_changed_model_answer_fails_with_its_own_diagnosis(name, old, new, mistake):
+    verdict = verdict_on(name, changed_step(name, old, new))
+    assert (verdict.status, verdict.mistake) == ("failed", mistake)
+
+
+def test_an_error_in_a_script_is_not_called_a_kind_of_value():
+    verdict = verdict_on("Combined", changed_step("Combined", "[fn(a, b) for a, b in pairs]", "iter(pairs)"))
+    assert "not subscriptable" in verdict_card(verdict, LESSON).text() and not said(verdict, "pattern")
+
+
+def test_a_script_that_is_not_refused_shows_one_result():
+    verdict = verdict_on("Stretched", changed_step("Stretched", "if added < 0:", "if False:"))
+    assert "y.shape  →  (2,)" in verdict_card(verdict, LESSON).text()
 
 
 def test_what_the_class_lacks_beside_a_real_library():

@@ -55,8 +55,9 @@ def stored_cases(random: Random) -> Iterator[Case]:
     yield script("numbers = [1, 2]\nx = Tensor(numbers, (2,))", "x.storage is numbers")
     yield script("x = Tensor([1, 2, 3, 4], (2,), (2,), 1)", *layout_of_x, "x.storage")
     yield script("x, y = Tensor([1], ()), Tensor([2], ())", "x.rules is y.rules")
-    yield script("x = Tensor([1, 2, 3], [2, 3], [0, 1])", "x.shape == (2, 3)", "x.strides == (0, 1)")
-    yield script("x = Tensor([1, 2], [2])", "x.shape == (2,)", "x.strides == (1,)")
+    are_tuples = ("isinstance(x.shape, tuple)", "isinstance(x.strides, tuple)")
+    yield script("x = Tensor([1, 2, 3], [2, 3], [0, 1])", "x.shape", "x.strides", *are_tuples)
+    yield script("x = Tensor([1, 2], [2])", "x.shape", "x.strides", *are_tuples)
     yield script("x = Tensor([1, 2, 3], shape=(), offset=2)", *layout_of_x)
     for rank in (1, 2, 2, 3, 3, 4, 4, 5):
         shape = random_shape(random, rank, (2, 3, 4))
@@ -95,7 +96,7 @@ STORED_MISTAKES = [
     stored_with("copies_storage", lambda x: setattr(x, "storage", list(x.storage))),
     stored_with("strides_ignored", lambda x: setattr(x, "strides", Working([], x.shape).strides)),
     stored_with("column_major", _column_major),
-    stored_with("lists_kept", _lists_kept),
+    Mistake(stored_with("lists_kept", _lists_kept), telltale="is_not_a_tuple"),
     stored_with("one_list_of_rules", lambda x: setattr(x, "rules", SHARED_RULES)),
 ]
 
@@ -180,6 +181,7 @@ def stretch_cases(random: Random) -> Iterator[Case]:
         yield case(counting(old), new)
     yield case("Tensor([1, 2, 3, 4], (2,), (2,), 1)", (2, 2))
     yield script("x = Tensor(list(range(300)), (300,))\ny = x.stretch((2, len(x.storage)))", "y.shape", "y[1, 299]")
+    yield script(f"x = {counting((2,))}\ny = x.stretch((2,))", "y is x")
     for shape in shapes(random, 18):
         yield case(strided(random, stretchable_to(random, shape)), shape)
     for shape in shapes(random, 6):
@@ -187,6 +189,8 @@ def stretch_cases(random: Random) -> Iterator[Case]:
 
 
 def stretched(x: Any, shape: Shape, flaw: str) -> Any:
+    if flaw == "shortcut" and shape == x.shape:
+        return x
     added = len(shape) - len(x.shape)
     new_sizes = shape if flaw == "left" else shape[max(added, 0) :]
     sizes = list(zip(x.shape, x.strides, new_sizes, strict=False))
@@ -219,6 +223,7 @@ STRETCH_MISTAKES = with_method(
     copies="copy",
     changes_self="self",
     never_refuses="refusal",
+    returns_self="shortcut",
 )
 
 
@@ -235,6 +240,7 @@ def combine_cases(random: Random) -> Iterator[Case]:
     for first, second in pairs:
         yield case(counting(first, 10), f"Tensor({[n * n for n in range(1, prod(second) + 1)]}, {second})")
     yield case("Tensor([1, 2, 3, 4], (2, 2), (1, 2))", "Tensor([0, 0, 0, 0], (2, 2))")
+    yield script(f"x = {counting((2,))}\nz = x.combine(x, lambda a, b: a * b)", "isinstance(z.storage, list)")
     for shape in shapes(random, 18):
         a, b = (strided(random, stretchable_to(random, shape)) for _ in range(2))
         yield case(a, b, random.choice(("a - b", "10 * a + b", "a * b + a")))
@@ -245,6 +251,8 @@ def combined(x: Any, y: Any, fn: Callable[[Any, Any], Any], flaw: str) -> Any:
     ones = [(1,) * (rank - len(each.shape)) for each in (x, y)]
     padded = [x.shape + ones[0], y.shape + ones[1]] if flaw == "left" else [ones[0] + x.shape, ones[1] + y.shape]
     shape = x.shape if flaw in ("one side", "none") else tuple(map(max, *padded))
+    if flaw == "whole shape":
+        shape = max(padded)
     left, right = (x, y) if flaw == "none" else (x.stretch(shape), y.stretch(shape))
     pairs = zip(
         *((left.storage, right.storage) if flaw == "storage" else (left.values(), right.values())), strict=False
@@ -258,6 +266,7 @@ COMBINE_MISTAKES = with_method(
     never_stretches="none",
     stretches_one_side="one side",
     pads_on_the_right="left",
+    takes_a_whole_shape="whole shape",
     pairs_storages="storage",
     swaps_operands="swapped",
 )
@@ -280,6 +289,8 @@ def sum_cases(random: Random) -> Iterator[Case]:
 
 
 def summed(x: Any, shape: Shape, flaw: str) -> Any:
+    if flaw == "shortcut" and shape == x.shape:
+        return x
     total = Tensor([0] * prod(shape), shape)
     wide = total.stretch(x.shape)
     for at, (index, value) in enumerate(
@@ -299,6 +310,7 @@ SUM_MISTAKES = with_method(
     returns_the_view="view",
     leading_axes_only="leading",
     reads_storage="storage",
+    returns_self="shortcut",
 )
 
 
@@ -334,14 +346,14 @@ def arithmetic(name: str, flaw: str) -> type:
             factors = (x, y) if flaw == "own value" else (y, x)
             for source, factor in zip((x, y), factors, strict=True):
                 if not is_product:
-                    rule: Callable[[Any], Any] = lambda grad: grad  # noqa: E731
+                    rule: Callable[[Any], Any] = lambda grad: 1 if flaw == "number" else grad  # noqa: E731
                 elif flaw == "no grad":
-                    rule = lambda grad, factor=factor: factor.stretch(grad.shape)  # type: ignore[misc]  # noqa: E731
+                    rule = lambda grad, factor=factor: factor  # type: ignore[misc]  # noqa: E731
                 else:
                     rule = factor.__mul__
-                result.rules.append((source, rule))
+                result.rules.append((rule, source) if flaw == "pair" else (source, rule))
             result.rules = result.rules[: {"no rules": 0, "one rule": 1}.get(flaw, 2)]
-            return result
+            return None if flaw == "no return" else result
 
         return method
 
@@ -354,7 +366,13 @@ ARITHMETIC_FLAWS = {
     "own_value": "own value",
     "gradient_unused": "no grad",
     "tensors_only": "numbers",
+    "returns_nothing": "no return",
 }
+ARITHMETIC_MISTAKES = [
+    Mistake(arithmetic("share_is_a_number", "number"), telltale="has_a_number_for_a_share"),
+    Mistake(arithmetic("rule_out_of_place", "pair"), telltale="has_a_rule_out_of_place"),
+    *(arithmetic(name, flaw) for name, flaw in ARITHMETIC_FLAWS.items()),
+]
 
 
 def reflected_cases(random: Random) -> Iterator[Case]:
@@ -399,6 +417,11 @@ class both_unrecorded(still_unrecorded):
         return Tensor([other], ()) - self
 
 
+class reflection_unrecorded(RightReflecting):
+    def __rsub__(self: Any, other: Any) -> Any:
+        return self.combine(Tensor([other], ()), lambda a, b: b - a)
+
+
 class sign_forgotten(RightReflecting):
     def __sub__(self: Any, other: Any) -> Any:
         other = Tensor([other], ()) if isinstance(other, int | float) else other
@@ -422,6 +445,7 @@ def sum_and_transpose_cases(random: Random) -> Iterator[Case]:
     yield gradient_case("a.transpose(1, 1) * b", a=square, b=B)
     yield gradient_case("a.sum() * 2", a="Tensor([1, 2, 3, 4], (2,), (2,), 1)")
     yield gradient_case("a.sum() * 2", a="Tensor([7], ())")
+    yield script(f"a = {square}\ny = a.transpose(1, 1)", "y is a")
     for _ in range(12):
         shape = random_shape(random, random.choice((2, 3, 3)), (2, 2, 3))
         turned = "a.transpose({}, {})".format(*random.sample(range(len(shape)), 2))
@@ -431,12 +455,14 @@ def sum_and_transpose_cases(random: Random) -> Iterator[Case]:
 
 def sum_and_transpose(name: str, flaw: str) -> type:
     def total(x: Any) -> Any:
-        result = Tensor([sum(x.values())], ())
+        result = Tensor([sum(x.storage if flaw == "storage" else x.values())], ())
         shares = {"ones": lambda grad: Tensor([1], ()).stretch(x.shape), "unstretched": lambda grad: grad}
         result.rules = [(x, shares.get(flaw, lambda grad: grad.stretch(x.shape)))]
         return result
 
     def transpose(x: Any, first: int, second: int) -> Any:
+        if flaw == "shortcut" and first == second:
+            return x
         right = Working.transpose(x, first, second)
         strides, offset = x.strides if flaw == "shape only" else right.strides, 0 if flaw == "offset" else x.offset
         result = Tensor(x.storage, right.shape, strides, offset)
@@ -454,6 +480,8 @@ SUM_AND_TRANSPOSE_FLAWS = {
     "view_at_zero": "offset",
     "view_without_rule": "no rule",
     "share_not_turned": "unturned",
+    "sums_storage": "storage",
+    "returns_self": "shortcut",
 }
 
 
@@ -480,12 +508,13 @@ def backward_cases(random: Random) -> Iterator[Case]:
 
 def backward(root: Any, flaw: str) -> None:
     waiting, found = {root: 0}, [root]
-    for x in found:
-        for source, _rule in x.rules:
-            if source not in waiting:
+    while found:
+        for source, _rule in found.pop().rules:
+            if source not in waiting or flaw == "recounted":
                 found.append(source)
             waiting[source] = waiting.get(source, 0) + 1
-    grads, ready, seen = {root: Tensor([1] * prod(root.shape), root.shape)}, [root], set()
+    shape = () if flaw == "one number" else root.shape
+    grads, ready, seen = {root: Tensor([1] * prod(shape), shape)}, [root], set()
     while ready:
         x = ready.pop()
         if not x.rules or flaw == "inner":
@@ -520,6 +549,8 @@ BACKWARD_MISTAKES = with_method(
     shares_not_summed="unsummed",
     grad_replaced="replaced",
     grad_on_every_tensor="inner",
+    starts_from_one_number="one number",
+    counts_routes="recounted",
 )
 
 
@@ -561,13 +592,7 @@ EXERCISES = [
         mistakes={"writes_are_lost": [0, 0, 0], "last_write_wins": [4, 5, 6], "six_places": [1, 2, 3, 4, 5, 6]},
     ),
     step("Summed", ["sum_to"], sum_cases, SUM_MISTAKES),
-    step(
-        "Arithmetic",
-        ["__add__", "__mul__"],
-        arithmetic_cases,
-        [arithmetic(name, flaw) for name, flaw in ARITHMETIC_FLAWS.items()],
-        points=3,
-    ),
+    step("Arithmetic", ["__add__", "__mul__"], arithmetic_cases, ARITHMETIC_MISTAKES, points=3),
     Prediction(
         "predict_reflected",
         reference=lambda: {"n - 10": Number(3) - 10, "10 - n": 10 - Number(3)},
@@ -577,7 +602,7 @@ EXERCISES = [
         "Reflected",
         ["__neg__", "__sub__", "__radd__", "__rmul__", "__rsub__"],
         reflected_cases,
-        [still_swapped, still_unrecorded, both_unrecorded, sign_forgotten, calls_itself],
+        [still_swapped, still_unrecorded, both_unrecorded, reflection_unrecorded, sign_forgotten, calls_itself],
     ),
     step(
         "SumAndTranspose",

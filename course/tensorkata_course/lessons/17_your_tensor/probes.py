@@ -19,6 +19,19 @@ def lacks_an_attribute(outcome: Outcome) -> bool:
     return any("'Tensor' object has no attribute" in str(value) for value in outcome.value.values())
 
 
+def is_not_a_tuple(outcome: Outcome) -> bool:
+    return any(value is False for source, value in outcome.value.items() if source.startswith("isinstance"))
+
+
+def has_a_number_for_a_share(outcome: Outcome) -> bool:
+    return outcome.message in (f"'{kind}' object has no attribute 'sum_to'" for kind in ("int", "float"))
+
+
+def has_a_rule_out_of_place(outcome: Outcome) -> bool:
+    signs = ("'function' object has no attribute 'inputs'", "cannot unpack non-iterable function object")
+    return outcome.message in signs
+
+
 def _indices(shape: Sequence[int]) -> Iterator[tuple[int, ...]]:
     return product(*map(range, shape))
 
