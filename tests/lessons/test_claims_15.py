@@ -6,6 +6,7 @@ import warnings
 import pytest
 
 import tensorkata as tk
+from support.answers import verdict_on
 from support.peers import needs
 
 SPOILED = "one of the variables needed for gradient computation has been modified by an inplace operation"
@@ -173,3 +174,66 @@ def test_a_carried_state_needs_detach_and_retain_graph_fails_after_an_update(lib
 def test_the_pointers_to_the_reference():
     assert tk.ops.writes.__doc__.startswith("Writing in place")
     assert callable(tk.graph.Node.refuse_overwritten)
+
+
+def test_pytorch_lets_a_gradient_be_deleted_but_not_set_to_a_number():
+    w = leaf(needs("torch"))
+    w.sum().backward()
+    with pytest.raises(TypeError):
+        w.grad = 0
+    del w.grad
+    assert w.grad is None
+
+
+def test_pytorch_hands_one_gradient_to_both_rules_after_an_addition():
+    torch = needs("torch")
+    a, b, seen = leaf(torch).exp(), leaf(torch).exp(), []
+    for term in (a, b):
+        term.register_hook(seen.append)
+    (a + b).backward(torch.ones(2))
+    assert seen[0].data_ptr() == seen[1].data_ptr()
+
+
+def test_a_step_may_delete_the_gradient():
+    source = """
+    def sgd_step(weights, rate):
+        for w in weights:
+            if w.grad is not None:
+                w.data -= rate * w.grad
+                del w.grad
+    """
+    assert verdict_on("sgd_step", source).status == "passed"
+
+
+def test_storages_that_are_known_by_a_name_are_diagnosed():
+    source = """
+    def count_versions(steps):
+        owner, versions = {}, {}
+        for kind, name, *source in steps:
+            if kind == "write":
+                versions[owner[name]] += 1
+            elif kind == "view":
+                owner[name] = owner[source[0]]
+            else:
+                owner[name], versions[name] = name, 0
+        return {name: versions[owner[name]] for name in owner}
+    """
+    assert verdict_on("count_versions", source).mistake == "old_counter_reset"
+
+
+@pytest.mark.parametrize(
+    ("update", "mistake"),
+    [("w = w - rate * w.grad", "no_longer_a_leaf"), ("w.grad = None; w.data -= rate * w.grad", None)],
+)
+def test_a_replaced_leaf_is_diagnosed_whatever_else_is_unmended(update, mistake):
+    source = f"""
+    def train_weights(w, xs, ys, rate, steps):
+        history = []
+        for _ in range(steps):
+            ((xs @ w - ys) ** 2).mean().backward()
+            {update}
+            history.append(w.clone())
+        return history
+    """
+    verdict = verdict_on("train_weights", source)
+    assert (verdict.status, verdict.mistake) == ("failed", mistake)

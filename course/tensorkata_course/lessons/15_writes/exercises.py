@@ -66,6 +66,16 @@ def tanh_twice(x: tk.Tensor) -> WithRule:
     return y, lambda grad: grad * (1 - y.tanh() ** 2)
 
 
+def rule_returns_a_tuple(x: tk.Tensor) -> tuple[tk.Tensor, Callable[[tk.Tensor], tuple[tk.Tensor]]]:
+    y = x.tanh()
+    return y, lambda grad: (grad * (1 - y * y),)
+
+
+def writes_to_grad(x: tk.Tensor) -> WithRule:
+    y = x.tanh()
+    return y, lambda grad: grad.mul_(1 - y * y)
+
+
 # ---- count_versions and spoiled_saves
 
 NEW, WRITE, SAVE = ("new", "x"), ("write", "x"), ("save", "x")
@@ -224,6 +234,10 @@ def clone_spoils(steps: Steps) -> list[bool]:
     return _simulate(steps, "clone shares")[1]
 
 
+def counter_reused(steps: Steps) -> list[bool]:
+    return _simulate(steps, "reset")[1]
+
+
 def answers_inverted(steps: Steps) -> list[bool]:
     return [not is_spoiled for is_spoiled in _simulate(steps, "")[1]]
 
@@ -257,6 +271,10 @@ def history_cut(w: tk.Tensor, xs: tk.Tensor) -> tk.Tensor:
 def graph_lost(w: tk.Tensor, xs: tk.Tensor) -> tk.Tensor:
     with tk.no_grad():
         return _fading(w, xs, lambda state: state)
+
+
+def new_leaf_returned(w: tk.Tensor, xs: tk.Tensor) -> tk.Tensor:
+    return graph_lost(w, xs).requires_grad_()
 
 
 def list_returned(w: tk.Tensor, xs: tk.Tensor) -> list[tk.Tensor]:
@@ -308,6 +326,13 @@ def gradient_kept(weights: list[tk.Tensor], rate: float) -> None:
     _step(weights, rate, "kept")
 
 
+def gradient_set_to_a_number(weights: list[Any], rate: float) -> None:
+    used = [w for w in weights if w.grad is not None]
+    _step(used, rate)
+    for w in used:
+        w.grad = 0
+
+
 def missing_gradient(weights: list[tk.Tensor], rate: float) -> None:
     _step(weights, rate, "unguarded")
 
@@ -338,7 +363,8 @@ def _slopes(w: tk.Tensor, chunks: Chunks, flaw: str = "") -> list[float]:
         result.backward(retain_graph=flaw == "retained")
         grad: Any = w.grad
         slopes.append(grad.item())
-        w.grad = None
+        if flaw != "kept":
+            w.grad = None
         if flaw not in ("retained", "dropped"):
             state = tk.tensor(0.0 if flaw == "reset" else state.item())
     return slopes
@@ -362,6 +388,10 @@ def still_attached(w: tk.Tensor, chunks: Chunks) -> list[float]:
 
 def cut_before_backward(w: tk.Tensor, chunks: Chunks) -> list[float]:
     return _slopes(w, chunks, "early")
+
+
+def slopes_pile_up(w: tk.Tensor, chunks: Chunks) -> list[float]:
+    return _slopes(w, chunks, "kept")
 
 
 # ---- train_weights
@@ -430,6 +460,14 @@ def history_in_the_graph(w: tk.Tensor, xs: tk.Tensor, ys: tk.Tensor, rate: float
     return _train(w, xs, ys, rate, steps, "attached")
 
 
+def history_one_step_behind(w: tk.Tensor, xs: tk.Tensor, ys: tk.Tensor, rate: float, steps: int) -> History:
+    return [w.detach().clone(), *_train(w, xs, ys, rate, steps)][:-1]
+
+
+def history_of_lists(w: tk.Tensor, xs: tk.Tensor, ys: tk.Tensor, rate: float, steps: int) -> list[Any]:
+    return [entry.tolist() for entry in _train(w, xs, ys, rate, steps)]
+
+
 # ---- predictions
 
 PROGRAMS = [
@@ -476,7 +514,16 @@ EXERCISES = [
         cases=tanh_cases,
         reference=tanh_reference,
         probe="try_rule",
-        mistakes=[saves_the_input, saves_another_tensor, no_rule_returned, slope_alone, input_for_result, tanh_twice],
+        mistakes=[
+            saves_the_input,
+            saves_another_tensor,
+            no_rule_returned,
+            slope_alone,
+            input_for_result,
+            tanh_twice,
+            rule_returns_a_tuple,
+            writes_to_grad,
+        ],
     ),
     Prediction(
         "predict_harmless_writes",
@@ -487,6 +534,7 @@ EXERCISES = [
             "both_factors_saved": _verdicts(True, False, False, True, False, False),
             "constants_are_safe": _verdicts(True, False, False, True, True, True),
             "own_factor_saved": _verdicts(True, False, False, True, False, True),
+            "log_saves_its_result": _verdicts(True, True, False, True, True, False),
             "assignment_writes": _verdicts(True, False, False, False, True, False),
         },
         points=2,
@@ -500,7 +548,7 @@ EXERCISES = [
             view_starts_afresh,
             clone_shares_the_counter,
             clone_inherits_the_count,
-            old_counter_reset,
+            Mistake(old_counter_reset, telltale="name_used_again"),
         ],
         forbidden=LIBRARIES,
         picture="draw_steps",
@@ -516,6 +564,7 @@ EXERCISES = [
             version_not_noted,
             clone_spoils,
             answers_inverted,
+            Mistake(counter_reused, telltale="name_used_again"),
         ],
         forbidden=LIBRARIES,
         picture="draw_steps",
@@ -526,7 +575,7 @@ EXERCISES = [
         cases=fading_cases,
         reference=lambda w, xs: _fading(w, xs, lambda state: state.clone()),
         probe="try_backward",
-        mistakes=[still_a_view, history_cut, graph_lost, list_returned],
+        mistakes=[still_a_view, history_cut, graph_lost, new_leaf_returned, list_returned],
     ),
     Exercise(
         "sgd_step",
@@ -537,6 +586,7 @@ EXERCISES = [
             Mistake(name_rebound, telltale="weights_unmoved"),
             write_recorded,
             gradient_kept,
+            gradient_set_to_a_number,
             missing_gradient,
             uphill,
         ],
@@ -546,7 +596,7 @@ EXERCISES = [
         "chunk_slopes",
         cases=chunk_cases,
         reference=_slopes,
-        mistakes=[graph_retained, state_reset, cut_at_every_step, still_attached, cut_before_backward],
+        mistakes=[graph_retained, state_reset, cut_at_every_step, still_attached, cut_before_backward, slopes_pile_up],
     ),
     Exercise(
         "train_weights",
@@ -554,7 +604,7 @@ EXERCISES = [
         reference=_train,
         probe="try_training",
         mistakes=[
-            no_longer_a_leaf,
+            Mistake(no_longer_a_leaf, telltale="leaf_replaced"),
             no_longer_recorded,
             another_tensor_trained,
             update_recorded,
@@ -563,6 +613,8 @@ EXERCISES = [
             history_is_w,
             history_shares_storage,
             history_in_the_graph,
+            history_one_step_behind,
+            history_of_lists,
         ],
         mutates=True,
         points=3,

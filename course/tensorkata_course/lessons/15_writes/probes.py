@@ -20,32 +20,38 @@ def try_rule(answer: Answer, x: tk.Tensor) -> Facts:
     given = x.clone()
     result = answer(given)
     is_pair = isinstance(result, tuple | list) and len(result) == 2 and callable(result[1])
-    facts = Facts({"len(result) == 2 and callable(result[1])": is_pair})
+    form = Facts({"len(result) == 2 and callable(result[1])": is_pair})
     if not is_pair:
-        return facts
+        return form
     y, rule = result
-    facts |= {"x": given.tolist(), "y": y.tolist()}
-    facts["rule(tk.ones_like(x))"] = rule(tk.ones_like(x)).tolist()
+    is_tensor = isinstance(rule(tk.ones_like(x)), tk.Tensor)
+    form["isinstance(rule(tk.ones_like(x)), tk.Tensor)"] = is_tensor
+    if not is_tensor:
+        return form
+    facts = Facts({"y": y.tolist(), "x": given.tolist()})
+    grad = tk.ones_like(x)
+    facts["rule(tk.ones_like(x))"] = rule(grad).tolist()
+    facts["grad = tk.ones_like(x); rule(grad); grad"] = grad.tolist()
     facts["rule(x)"] = rule(x.clone()).tolist()
     given.zero_()
     facts["x.zero_(); rule(tk.ones_like(x))"] = rule(tk.ones_like(x)).tolist()
     y.fill_(0.5)
     facts["y.fill_(0.5); rule(tk.ones_like(x))"] = rule(tk.ones_like(x)).tolist()
-    return facts
+    return Facts(facts | form)
 
 
 def try_backward(answer: Answer, w: tk.Tensor, xs: tk.Tensor) -> Facts:
     result = answer(w, xs)
-    facts = Facts({"isinstance(result, tk.Tensor)": isinstance(result, tk.Tensor)})
+    form = Facts({"isinstance(result, tk.Tensor)": isinstance(result, tk.Tensor)})
     if not isinstance(result, tk.Tensor):
-        return facts
-    facts["result"] = result.detach().numpy()
+        return form
+    facts = Facts({"result": result.detach().numpy()})
     try:
         result.sum().backward()
         facts["result.sum().backward()"] = None
     except RuntimeError as error:
         facts["result.sum().backward()"] = "RuntimeError: " + str(error).partition(":")[0]
-    return Facts(facts | {"w.grad": w.grad, "xs.grad": xs.grad})
+    return Facts(facts | {"w.grad": w.grad, "xs.grad": xs.grad} | form)
 
 
 def try_step(answer: Answer, weights: list[tk.Tensor], rate: float) -> Facts:
@@ -57,27 +63,46 @@ def try_step(answer: Answer, weights: list[tk.Tensor], rate: float) -> Facts:
         name = f"weights[{at}]"
         facts[name] = w.tolist()
         facts[f"{name}.is_leaf and {name}.requires_grad"] = w.is_leaf and w.requires_grad
-        facts[f"{name}.grad is None or not {name}.grad.any()"] = w.grad is None or not any(w.grad.flatten().tolist())
+        facts[f"{name}.grad is None or not {name}.grad.any()"] = _is_cleared(w)
     return facts
+
+
+def _is_cleared(w: tk.Tensor) -> bool | str:
+    grad = getattr(w, "grad", None)  # `del w.grad` clears it too, in PyTorch
+    if grad is not None and not isinstance(grad, tk.Tensor):
+        return "AttributeError"
+    return grad is None or not any(grad.flatten().tolist())
 
 
 def try_training(answer: Answer, w: tk.Tensor, xs: tk.Tensor, ys: tk.Tensor, rate: float, steps: int) -> Facts:
     with tk.enable_grad():
         result = answer(w, xs, ys, rate, steps)
     are_tensors = all(isinstance(t, tk.Tensor) for t in result)
-    facts = Facts({"all(isinstance(t, tk.Tensor) for t in result)": are_tensors})
+    form = Facts({"all(isinstance(t, tk.Tensor) for t in result)": are_tensors})
     if not are_tensors:
-        return facts
-    facts |= {"result": [t.tolist() for t in result], "w": w.tolist()}
+        return form
+    facts = Facts({"result": [t.tolist() for t in result], "w": w.tolist()})
     facts["w.is_leaf and w.requires_grad"] = w.is_leaf and w.requires_grad
     facts["any(t.requires_grad for t in result)"] = any(t.requires_grad for t in result)
     facts["any(t.data_ptr() == w.data_ptr() for t in result)"] = any(t.data_ptr() == w.data_ptr() for t in result)
-    return facts
+    return Facts(facts | form)
 
 
 def weights_unmoved(outcome: Any, weights: list[tk.Tensor], rate: float) -> bool:
     has_step = any(w.grad is not None and any(w.grad.flatten().tolist()) for w in weights)
     return has_step and all(outcome.value[f"weights[{at}]"] == w.tolist() for at, w in enumerate(weights))
+
+
+def name_used_again(outcome: Any, steps: Steps) -> bool:
+    given = [name for kind, name, *_source in steps if kind not in ("write", "save")]
+    return len(set(given)) < len(given)
+
+
+def leaf_replaced(outcome: Any, w: tk.Tensor, xs: tk.Tensor, ys: tk.Tensor, rate: float, steps: int) -> bool:
+    """One step leaves the caller's `w` as it was, and a second meets a `.grad` of `None`."""
+    if steps == 1:
+        return bool(outcome.value["w"] == w.tolist())
+    return outcome.error == "TypeError" and "NoneType" in outcome.message
 
 
 def draw_steps(expected: Any, actual: Any, steps: Steps) -> Drawing:
