@@ -1,10 +1,12 @@
 """What the lesson on attention states. Its claims about the training are in tests/transformer/."""
 
+import inspect
 import math
 
 import pytest
 
 import tensorkata
+from support.answers import verdict_on
 from support.peers import needs
 from tensorkata_course.build.proofs import answer_from
 from tensorkata_course.sources.catalogue import find_lesson
@@ -104,5 +106,49 @@ def test_pytorchs_attention_is_ours_and_its_two_masks_are_opposites():
 
 
 def test_the_pointers_to_the_reference_lead_somewhere():
-    assert tensorkata.ops.matrices.matmul is tensorkata.matmul
+    assert inspect.unwrap(tensorkata.ops.matrices.matmul) is inspect.unwrap(tensorkata.matmul)
     assert tensorkata.einsum.__module__.startswith("tensorkata.ops.")
+
+
+EVERY_SUM = "product.sum(list(range(len(kept), len(order)))) if summed else product"
+SUMMED = "sorted(set(first + second) - set(kept), reverse=True)"
+
+
+@pytest.mark.parametrize(
+    ("summed", "result", "mistake"),
+    [
+        ("[c for c in first + second if c not in kept]", EVERY_SUM, "shared_letter_twice"),
+        ("[c for c in first if c not in kept]", EVERY_SUM, "lone_letter_left_out"),
+        (SUMMED, "product.sum(-1) if summed else product", "sums_one_letter"),
+        (SUMMED, "product.sum(-1)", "always_sums_once"),
+    ],
+)
+def test_an_einsum_is_diagnosed_however_it_orders_the_summed_letters(summed, result, mistake):
+    source = f"""
+    def pair_einsum(formula, a, b):
+        first, second, kept = formula.replace("->", ",").split(",")
+        summed = {summed}
+        order = kept + "".join(summed)
+        product = line_up_axes(a, first, order) * line_up_axes(b, second, order)
+        return {result}
+    """
+    assert verdict_on("pair_einsum", source, line_up_axes=answer("line_up_axes", tensorkata)).mistake == mistake
+
+
+@pytest.mark.parametrize(
+    ("fill", "mistake"),
+    [
+        ("-100", "fill_not_low_enough"),
+        ("-1000", "fill_not_low_enough"),
+        ("-1e4", None),
+        ("tk.finfo(q.dtype).min", None),
+    ],
+)
+def test_a_finite_fill_passes_only_if_it_is_far_below_every_score(fill, mistake):
+    source = f"""
+    def causal_weights(q, k):
+        scores = q @ k.mT / q.shape[-1] ** 0.5
+        return scores.masked_fill(tk.ones_like(scores).triu(1).bool(), {fill}).softmax(-1)
+    """
+    verdict = verdict_on("causal_weights", source)
+    assert (verdict.status, verdict.mistake) == ("failed" if mistake else "passed", mistake)

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 import tensorkata as tk
-from tensorkata_grader import Case, Code, Exercise, Prediction, call
+from tensorkata_grader import Case, Code, Exercise, Mistake, Prediction, call
 
 Shape = tuple[int, ...]
 
@@ -66,6 +66,17 @@ def new_axis_before_the_batch(a: tk.Tensor, b: tk.Tensor) -> tk.Tensor:
 def sums_the_last_axis(a: tk.Tensor, b: tk.Tensor) -> tk.Tensor:
     _require_shared_axis(a, b)
     return (a.unsqueeze(-1) * b.unsqueeze(-3)).sum(-1)
+
+
+def sums_axis_one(a: tk.Tensor, b: tk.Tensor) -> tk.Tensor:
+    _require_shared_axis(a, b)
+    return (a.unsqueeze(-1) * b.unsqueeze(-3)).sum(1)
+
+
+def compares_a_batch_axis(a: tk.Tensor, b: tk.Tensor) -> tk.Tensor:
+    if a.shape[-1] != b.shape[0]:
+        raise ValueError
+    return stretches_the_shared_axis(a, b)
 
 
 def stretches_the_shared_axis(a: tk.Tensor, b: tk.Tensor) -> tk.Tensor:
@@ -161,6 +172,17 @@ def sums_one_letter(formula: str, a: tk.Tensor, b: tk.Tensor) -> tk.Tensor:
     return terms.sum(-1) if axes else terms
 
 
+def always_sums_once(formula: str, a: tk.Tensor, b: tk.Tensor) -> tk.Tensor:
+    return _terms(formula, a, b)[0].sum(-1)
+
+
+def axes_shift_while_summing(formula: str, a: tk.Tensor, b: tk.Tensor) -> tk.Tensor:
+    terms, axes = _terms(formula, a, b)
+    for axis in axes:
+        terms = terms.sum(axis)
+    return terms
+
+
 def result_order_ignored(formula: str, a: tk.Tensor, b: tk.Tensor) -> tk.Tensor:
     first, second, kept = _parsed(formula)
     in_order_of_appearance = "".join(letter for letter in dict.fromkeys(first + second) if letter in kept)
@@ -174,10 +196,21 @@ def result_in_alphabetical_order(formula: str, a: tk.Tensor, b: tk.Tensor) -> tk
 
 def shared_letter_twice(formula: str, a: tk.Tensor, b: tk.Tensor) -> tk.Tensor:
     first, second, kept = _parsed(formula)
-    summed = [letter for letter in first + second if letter not in kept]
-    if len(summed) != len(set(summed)):
-        raise RuntimeError("permute got an axis twice")
-    return _einsum(formula, a, b)
+    return _summed_over(formula, a, b, [letter for letter in first + second if letter not in kept])
+
+
+def lone_letter_left_out(formula: str, a: tk.Tensor, b: tk.Tensor) -> tk.Tensor:
+    first, second, kept = _parsed(formula)
+    return _summed_over(formula, a, b, [letter for letter in first if letter in second and letter not in kept])
+
+
+def _summed_over(formula: str, a: tk.Tensor, b: tk.Tensor, summed: list[str]) -> tk.Tensor:
+    first, second, kept = _parsed(formula)
+    order = kept + "".join(summed)
+    terms = _lined_up(a, first, order) * _lined_up(b, second, order)
+    for _ in summed:
+        terms = terms.sum(-1)
+    return terms
 
 
 # ---- causal_weights
@@ -198,6 +231,7 @@ def weight_cases(random: Random) -> Iterator[Case]:
         yield call(_drawn(random, shape, 2), _drawn(random, shape, 2))
     yield call(_floats([[30], [30]]), _floats([[30], [20]]))
     yield call(_floats([[30], [30]]), _floats([[-30], [-20]]))
+    yield call(_floats([[40], [40]]), _floats([[-25], [-20]]))
 
 
 def _scores(q: tk.Tensor, k: tk.Tensor, power: float = 0.5) -> tk.Tensor:
@@ -265,6 +299,31 @@ def transposes_every_axis(q: tk.Tensor, k: tk.Tensor) -> tk.Tensor:
 def exp_out_of_range(q: tk.Tensor, k: tk.Tensor) -> tk.Tensor:
     powers = _hidden(_scores(q, k), _steps_ahead(q) > 0).exp()
     return powers / powers.sum(-1, keepdim=True)
+
+
+def scaled_by_time(q: tk.Tensor, k: tk.Tensor) -> tk.Tensor:
+    return _hidden(_scores(q, k, 0) / q.shape[-2] ** 0.5, _steps_ahead(q) > 0).softmax(-1)
+
+
+def softmax_over_axis_one(q: tk.Tensor, k: tk.Tensor) -> tk.Tensor:
+    return _hidden(_scores(q, k), _steps_ahead(q) > 0).softmax(1)
+
+
+def rescaled_after_softmax(q: tk.Tensor, k: tk.Tensor) -> tk.Tensor:
+    weights = masked_after_softmax(q, k)
+    return weights / weights.sum(-1, keepdim=True)
+
+
+def mask_from_the_scores(q: tk.Tensor, k: tk.Tensor) -> tk.Tensor:
+    return _hidden(_scores(q, k), _scores(q, k).tril() == 0).softmax(-1)
+
+
+def zero_times_infinity(q: tk.Tensor, k: tk.Tensor) -> tk.Tensor:
+    return (_scores(q, k) + (_steps_ahead(q) > 0) * -np.inf).softmax(-1)
+
+
+def fill_not_low_enough(q: tk.Tensor, k: tk.Tensor) -> tk.Tensor:
+    return _scores(q, k).masked_fill(_steps_ahead(q) > 0, -1000).softmax(-1)
 
 
 # ---- split_heads and merge_heads
@@ -345,6 +404,7 @@ def linear_cases(random: Random) -> Iterator[Case]:
     yield call(*map(_floats, ([[2]], [[3]], [[1]], [[100]])))
     yield call(*map(_floats, ([[1, 0], [1, 1]], [[1, 2], [0, 1]], [[1], [10]], [[0], [0]])))
     yield call(*map(_floats, ([[1, 0]], [[1, 2]], [[10, 30]], [[0, 0], [0, 0]])))
+    yield call(*map(_floats, ([[1], [1]], [[1], [1]], [[1], [10]], [[100]])))
     for _ in range(14):
         time, size, value_size = random.randint(2, 5), random.randint(1, 3), random.randint(1, 3)
         shapes = [(time, size), (time, size), (time, value_size), (size, value_size)]
@@ -369,6 +429,21 @@ def starts_from_zero(q: tk.Tensor, k: tk.Tensor, v: tk.Tensor, state: tk.Tensor)
 
 def state_replaced(q: tk.Tensor, k: tk.Tensor, v: tk.Tensor, state: tk.Tensor) -> Pair:
     return (q * k).sum(-1, keepdim=True) * v, k[-1:].mT @ v[-1:]
+
+
+def state_not_carried(q: tk.Tensor, k: tk.Tensor, v: tk.Tensor, state: tk.Tensor) -> Pair:
+    results, last = state_replaced(q, k, v, state)
+    return q @ state + results, state + last
+
+
+def state_added_every_time(q: tk.Tensor, k: tk.Tensor, v: tk.Tensor, state: tk.Tensor) -> Pair:
+    states = (state + k[:, :, None] * v[:, None]).cumsum(0)
+    return (q[:, :, None] * states).sum(1), states[-1]
+
+
+def results_joined_end_to_end(q: tk.Tensor, k: tk.Tensor, v: tk.Tensor, state: tk.Tensor) -> Pair:
+    results, state = quadratic(q, k, v, state)
+    return results.flatten(), state
 
 
 def state_not_returned(q: tk.Tensor, k: tk.Tensor, v: tk.Tensor, state: tk.Tensor) -> tk.Tensor:
@@ -409,14 +484,26 @@ EXERCISES = [
         "batched_product",
         cases=product_cases,
         reference=lambda a, b: a @ b,
-        mistakes=[counts_from_the_left, new_axis_before_the_batch, sums_the_last_axis, stretches_the_shared_axis],
+        mistakes=[
+            counts_from_the_left,
+            new_axis_before_the_batch,
+            sums_the_last_axis,
+            sums_axis_one,
+            compares_a_batch_axis,
+            stretches_the_shared_axis,
+        ],
         forbidden=("loops", "recursion", *_in_both("matmul", "bmm", "mm", "einsum")),
     ),
     Exercise(
         "line_up_axes",
         cases=line_up_cases,
         reference=_lined_up,
-        mistakes=[never_permutes, inverse_permutation, no_new_axes, new_axes_in_front],
+        mistakes=[
+            Mistake(never_permutes, telltale="reading_order_kept"),
+            Mistake(inverse_permutation, telltale="differs_from_its_inverse"),
+            no_new_axes,
+            new_axes_in_front,
+        ],
         forbidden=(*_in_both("einsum"), "numpy.einsum"),
     ),
     Exercise(
@@ -425,10 +512,13 @@ EXERCISES = [
         reference=lambda formula, a, b: tk.einsum(formula, a, b),
         mistakes=[
             empty_sum_takes_all,
-            sums_one_letter,
+            Mistake(sums_one_letter, telltale="one_sum_of_several"),
+            Mistake(always_sums_once, telltale="one_sum_regardless"),
+            axes_shift_while_summing,
             result_order_ignored,
             result_in_alphabetical_order,
-            shared_letter_twice,
+            Mistake(shared_letter_twice, telltale="sums_a_shared_letter"),
+            Mistake(lone_letter_left_out, telltale="sums_a_lone_letter"),
         ],
         forbidden=(*_in_both("einsum"), "numpy.einsum"),
         points=3,
@@ -451,6 +541,12 @@ EXERCISES = [
             keys_for_queries,
             transposes_every_axis,
             exp_out_of_range,
+            scaled_by_time,
+            softmax_over_axis_one,
+            rescaled_after_softmax,
+            mask_from_the_scores,
+            zero_times_infinity,
+            Mistake(fill_not_low_enough, telltale="leaks_at_low_scores"),
         ],
         points=3,
     ),
@@ -481,8 +577,11 @@ EXERCISES = [
             reads_before_adding,
             starts_from_zero,
             state_replaced,
+            state_not_carried,
+            state_added_every_time,
             state_not_returned,
             results_left_in_a_list,
+            results_joined_end_to_end,
         ],
         forbidden=("tensorkata.scan", "tensorkata.scan_list"),
         points=3,
