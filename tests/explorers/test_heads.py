@@ -85,3 +85,8 @@ def test_an_empty_tensor_is_drawn_as_such(shape):
 def test_any_tensor_fits_a_phone(tensor, language):
     with using_language(language), using_page_width(PHONE_WIDTH):
         assert explore.heads(tensor, 12).scene().drawing.width <= PHONE_WIDTH
+
+
+def test_a_float_count_is_shown_as_a_float():
+    with pytest.raises(UserError, match=r"not 2\.0\."):
+        explore.heads((3, 4), 4 / 2)

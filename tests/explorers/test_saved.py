@@ -257,3 +257,16 @@ def test_a_large_graph_fits_a_phone_at_every_step(language):
         explorer = explore.saved(forward)
         assert max(explorer.scene_at(step).drawing.width for step in range(explorer.last + 1)) <= PHONE_WIDTH + 10
     assert any("≠" in cell.text for cell in cells(live(at_end(explorer)), "bad"))
+
+
+def test_the_still_picture_gives_the_cause_and_the_live_one_quotes_the_error_too():
+    def forward():
+        y = tk.ones(2, requires_grad=True).exp()
+        y += 1
+        return y.sum()
+
+    explorer = explore.saved(forward)
+    explorer.go_to(explorer.last)
+    assert "RuntimeError" in explorer.page()["notes"]
+    assert "RuntimeError" not in explorer.picture()
+    assert "exp saved y at version 0" in explorer.picture()

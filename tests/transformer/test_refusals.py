@@ -31,8 +31,15 @@ def test_a_part_that_fails_its_check_is_diagnosed(answers):
 
 
 def test_a_part_with_right_values_and_no_gradient_is_found_by_rehearsal(answers):
-    with pytest.raises(BrokenPart, match=r"(?s)these gradients are wrong: .*query, key.*It passes its check"):
+    with pytest.raises(
+        BrokenPart, match=r"(?s)these gradients are wrong: .*query, key.*It passes its check.*cut the graph"
+    ):
         train(**answers | {"causal_weights": lambda q, k: answers["causal_weights"](q, k).detach()})
+
+
+def test_a_part_that_loses_the_dtype_is_told_of_float64(answers):
+    with pytest.raises(BrokenPart, match=r"(?s)your merge_heads.*works in float64"):
+        train(**answers | {"merge_heads": lambda heads: answers["merge_heads"](heads).float()})
 
 
 def test_a_part_that_raises_late_is_named_and_its_prints_are_dropped(answers, capsys):

@@ -58,9 +58,8 @@ class HeadsExplorer(Explorer):
         except (TypeError, ValueError):
             count = 0
         if not 0 < count < 2**63:
-            raise UserError(
-                _("The number of heads must be a whole number from 1, not {given}.").format(given=brief(given))
-            )
+            shown = str(given) if isinstance(given, float) else brief(given)  # `brief` would show 2.0 as 2
+            raise UserError(_("The number of heads must be a whole number from 1, not {given}.").format(given=shown))
         if self.features % count:
             message = _("The number of heads, {count}, must divide the number of features, {features}.")
             raise UserError(message.format(count=count, features=self.features))

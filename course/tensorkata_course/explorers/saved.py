@@ -75,6 +75,10 @@ class SavedExplorer(Stepper):
         title = _("What {name} saves for backward").format(name=self.name)
         return Scene(title, drawing, self._facts(step, moment, before), notes)
 
+    def poster(self) -> Scene:
+        """A still picture cannot set the library's English error apart as code, so the cause stands in for it."""
+        return replace(super().poster(), notes=self._outcome(is_still=True)[0])
+
     def _newly(self, step: int, *states: str) -> Found:
         """The saved tensors that came into one of these states at this step."""
         earlier = {operation.number: operation.saves for operation in self.moments[step - 1].operations}
@@ -103,7 +107,7 @@ class SavedExplorer(Stepper):
             notes.append(Caption(_("This line raised `{error}`").format(error=moment.error), "bad"))
         return notes
 
-    def _outcome(self) -> tuple[list[Caption], Snapshot | None]:
+    def _outcome(self, is_still: bool = False) -> tuple[list[Caption], Snapshot | None]:
         """How it all ended, and the line to blame."""
         end, final = self.moments[-1], self.passes[-1] if self.passes else None
         if self.trace.stopped:
@@ -120,10 +124,10 @@ class SavedExplorer(Stepper):
             state = "spoiled" if "inplace" in final.error else "freed" if "second time" in final.error else ""
             found = _in_state(final.operations, state)[::-1]
             culprits = [save.cause for _operation, save in found] + [end.place if self.trace.error else None]
-            return [
-                Caption(_("Backward fails: `{error}`").format(error=final.error.partition(". ")[0]), "bad"),
-                *_causes(found),
-            ], culprits[0]
+            quoted = _("Backward fails: `{error}`").format(error=final.error.partition(". ")[0])
+            return [Caption(_("Backward fails.") if is_still and found else quoted, "bad"), *_causes(found)], culprits[
+                0
+            ]
         if altered := [pair for each in self.passes for pair in _in_state(each.operations, "altered")]:
             warning = Caption(_("Backward raises no error, but its gradients may be wrong."), "bad")
             return [warning, *_causes(altered)], altered[0][1].cause

@@ -85,4 +85,11 @@ def _report_missing(names: list[str]) -> NoReturn:
 
 
 def _report_broken(name: str, verdict: Verdict | None, symptom: str | None) -> NoReturn:
-    refuse_part(name, verdict, symptom, [_("Mend it and run its cell, then run this cell again.")])
+    unseen = _(
+        "Training also needs gradients, and works in float64. `detach`, `item`, `tolist` and NumPy cut the graph, "
+        "and `tk.zeros` makes float32 unless you give it a `dtype`."
+    )
+    has_passed = verdict is not None and verdict.status == "passed"
+    refuse_part(
+        name, verdict, symptom, [unseen if has_passed else "", _("Mend it and run its cell, then run this cell again.")]
+    )
