@@ -107,7 +107,7 @@ def test_pytorchs_attention_is_ours_and_its_two_masks_are_opposites():
 
 def test_the_pointers_to_the_reference_lead_somewhere():
     assert inspect.unwrap(tensorkata.ops.matrices.matmul) is inspect.unwrap(tensorkata.matmul)
-    assert tensorkata.einsum.__module__.startswith("tensorkata.ops.")
+    assert inspect.unwrap(tensorkata.einsum).__module__.startswith("tensorkata.ops.")
 
 
 EVERY_SUM = "product.sum(list(range(len(kept), len(order)))) if summed else product"

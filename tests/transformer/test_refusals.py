@@ -31,10 +31,13 @@ def test_a_part_that_fails_its_check_is_diagnosed(answers):
 
 
 def test_a_part_with_right_values_and_no_gradient_is_found_by_rehearsal(answers):
+    with pytest.raises(BrokenPart, match="these gradients are wrong") as caught:
+        train(**answers | {"causal_weights": lambda q, k: answers["causal_weights"](q, k).detach()})
+    assert caught.value.mistake == "graph_cut"
     with pytest.raises(
         BrokenPart, match=r"(?s)these gradients are wrong: .*query, key.*It passes its check.*cut the graph"
     ):
-        train(**answers | {"causal_weights": lambda q, k: answers["causal_weights"](q, k).detach()})
+        train(**answers | {"split_heads": lambda x, count: answers["split_heads"](x, count).detach()})
 
 
 def test_a_part_that_loses_the_dtype_is_told_of_float64(answers):

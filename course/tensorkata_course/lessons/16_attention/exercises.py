@@ -232,6 +232,9 @@ def weight_cases(random: Random) -> Iterator[Case]:
     yield call(_floats([[30], [30]]), _floats([[30], [20]]))
     yield call(_floats([[30], [30]]), _floats([[-30], [-20]]))
     yield call(_floats([[40], [40]]), _floats([[-25], [-20]]))
+    plain, leaf = _floats([[0], [0]]), Code("tk.tensor([[0.0], [0.0]], requires_grad=True)")
+    yield call(leaf, plain)
+    yield call(plain, leaf)
 
 
 def _scores(q: tk.Tensor, k: tk.Tensor, power: float = 0.5) -> tk.Tensor:
@@ -324,6 +327,10 @@ def zero_times_infinity(q: tk.Tensor, k: tk.Tensor) -> tk.Tensor:
 
 def fill_not_low_enough(q: tk.Tensor, k: tk.Tensor) -> tk.Tensor:
     return _scores(q, k).masked_fill(_steps_ahead(q) > 0, -1000).softmax(-1)
+
+
+def graph_cut(q: tk.Tensor, k: tk.Tensor) -> tk.Tensor:
+    return right_weights(q, k).detach()
 
 
 # ---- split_heads and merge_heads
@@ -527,6 +534,7 @@ EXERCISES = [
         "causal_weights",
         cases=weight_cases,
         reference=right_weights,
+        probe="try_weights",
         judge="same_weights",
         mistakes=[
             not_scaled,
@@ -546,6 +554,7 @@ EXERCISES = [
             rescaled_after_softmax,
             mask_from_the_scores,
             zero_times_infinity,
+            graph_cut,
             Mistake(fill_not_low_enough, telltale="leaks_at_low_scores"),
         ],
         points=3,

@@ -3,6 +3,16 @@ from typing import Any
 import numpy as np
 
 import tensorkata as tk
+from tensorkata_grader import Facts
+
+
+def try_weights(answer: Any, q: tk.Tensor, k: tk.Tensor) -> Any:
+    """Where an argument needs a gradient, the result must be in the graph."""
+    with tk.enable_grad():
+        result = answer(q, k)
+    if q.requires_grad or k.requires_grad:
+        return Facts({"result": result.detach(), "result.requires_grad": result.requires_grad})
+    return result
 
 
 def same_weights(expected: Any, actual: Any, q: Any, k: Any) -> bool:
