@@ -23,6 +23,11 @@ HEAD = "def view_strides(shape, strides, new_shape):\n"
 NEEDS_CONTIGUOUS = f"""{HEAD}    def row_major(shape):
         return tuple(int(np.prod(shape[axis + 1:])) for axis in range(len(shape)))
     return row_major(new_shape) if strides == row_major(shape) else None"""
+# Cells besides the checks whose card must be green. The spoiled transformer is shown beside the sound one.
+OTHER_PASSES = {
+    "16_attention": ["your-transformer", "spoiled-transformer"],
+    "17_your_tensor": ["against-the-reference"],
+}
 EXECUTE = """async code => {
     const kernel = window.jupyterapp.shell.currentWidget.sessionContext.session.kernel;
     const future = kernel.requestExecute({ code, stop_on_error: false });
@@ -95,7 +100,7 @@ def survive_runaways(notebook):
     page.evaluate(EXECUTE, "from tensorkata_course.site import runaway; runaway.LOOP_SECONDS = 1")
     for source, answer in {
         "while True: pass": "цикл около строки 1",
-        "runaway.LOOP_SECONDS = 20\nwhile True: print(1)": "печатала без конца",
+        "runaway.LOOP_SECONDS = 20\nwhile True: print(1)": "выводила слишком много текста",
     }.items():
         notebook.type("many-views", source)
         expect(notebook.run("many-views")).to_contain_text(answer)
@@ -166,7 +171,8 @@ def test_the_whole_site_runs_every_solution(distribution, page, tmp_path):
         for lesson in built_in_lessons().values():
             handed_out = json.loads((out / "lite" / "files" / "en" / f"{lesson.name}.ipynb").read_bytes())
             assert handed_out["metadata"] == render_notebook(lesson, "en")["metadata"]
-            assert passed_checks(page, lesson) == [f"{name}-check" for name in lesson.exercise_ids]
+            checks = [f"{name}-check" for name in lesson.exercise_ids]
+            assert sorted(passed_checks(page, lesson)) == sorted(checks + OTHER_PASSES.get(lesson.name, []))
         assert strays == []
 
 

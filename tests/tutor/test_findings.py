@@ -242,6 +242,8 @@ def test_an_operand_with_an_effect_is_not_evaluated_again():
     [
         ("row_shares", "table.logcumsumexp(0)", "`logcumsumexp` is a PyTorch name that `tk` does not have"),
         ("row_shares", "tk.tensordot(table, table)", "`tensordot` is a PyTorch name that `tk` does not have"),
+        ("row_shares", "tk.ones(2, device=table.device)", "leave the device out"),
+        ("row_shares", "table.to('cpu')", "leave the device out"),
         ("row_shares", "table.astype(int)", "`astype` is NumPy's name"),
         ("permute_backward", "table.permute(0)", "This value is a NumPy array"),
         ("mean_square_error", "np.tanh(table)", "`x.tanh()`, not `np.tanh(x)`"),

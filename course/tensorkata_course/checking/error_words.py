@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from tensorkata.compat.left_out import pytorch_names
+from tensorkata.compat.left_out import NO_DEVICES, pytorch_names
 from tensorkata_course.card import CardPart, Prose, Sentence
 from tensorkata_course.language import _
 
@@ -32,6 +32,8 @@ def error_notes(error: str, message: str) -> list[CardPart]:
 
 
 def _about_a_name(error: str, message: str) -> str | None:
+    if NO_DEVICES in message:
+        return _("In PyTorch you may need to name a device. `tk` has none, so leave the device out.")
     if error == "AttributeError" and (found := NO_ATTRIBUTE.search(message)):
         return _about_an_attribute(*found.groups())
     if error == "NameError" and (found := NO_NAME.search(message)):
