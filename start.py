@@ -29,6 +29,7 @@ def main(arguments: list[str]) -> None:
     if arguments[:1] == ["test"]:
         install("[test]")
         os.chdir(ROOT)
+        os.environ.setdefault("OMP_NUM_THREADS", "1")  # the tests' own processes already use every core
         command = ["pytest", "--numprocesses=auto", "--dist=loadscope", *arguments[1:]]
     else:
         install("")

@@ -1,3 +1,5 @@
+import gc
+
 import pytest
 from filelock import FileLock
 
@@ -6,6 +8,17 @@ from support.submissions import save
 from tensorkata_course import language, learner
 from tensorkata_course.grading.batch import grade_files
 from tensorkata_course.sources.catalogue import find_lesson
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_xdist_auto_num_workers(config):
+    """One more than there are cores, since a worker often waits for a kernel or a page. Slow tests fill the cores."""
+    cores = yield
+    return cores if config.option.markexpr == "slow" else cores + 1
+
+
+def pytest_collection_finish():
+    gc.freeze()  # or every full garbage collection walks all the tests, and PyTorch
 
 
 @pytest.fixture(autouse=True)

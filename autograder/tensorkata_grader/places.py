@@ -19,7 +19,13 @@ class Place(NamedTuple):
 def place_of(code: CodeType, offset: int) -> Place | None:
     """None if the source is gone or was never kept, as with `exec`."""
     source = "".join(linecache.getlines(code.co_filename))
-    line, end_line, column, end_column = next(islice(code.co_positions(), max(offset, 0) // 2, None))
+    return _place_in(source, *next(islice(code.co_positions(), max(offset, 0) // 2, None)))
+
+
+@lru_cache(maxsize=256)  # a wrong answer fails at the same place in case after case
+def _place_in(
+    source: str, line: int | None, end_line: int | None, column: int | None, end_column: int | None
+) -> Place | None:
     nodes = _nodes(source)
     statements = [n for n in nodes if isinstance(n, ast.stmt) and n.lineno <= (line or 0) <= (n.end_lineno or 0)]
     if not statements:
