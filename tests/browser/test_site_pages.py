@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from explaining.corpus.programs import LIBRARIES, recorded
 from explaining.pasted import LONG_STRUCTURE_ERROR, PASTED
 from support.peers import needs
-from support.site import build, serving, watch_requests
+from support.site import serving, watch_requests
 from tensorkata_course.explaining.known_errors import known_errors
 
 needs("furo")
@@ -19,8 +19,8 @@ TRACEBACK = """Traceback (most recent call last):
 
 
 @pytest.fixture(scope="module")
-def served(tmp_path_factory):
-    with serving(build(["site", "out", "--no-lab", "--lessons=2,5,10"], tmp_path_factory.mktemp("site"))) as site:
+def served(whole_site):
+    with serving(whole_site) as site:
         yield site
 
 
@@ -141,9 +141,11 @@ def test_no_page_is_wider_than_a_phone(site, page):
 
 def test_on_a_phone_every_picture_fits_and_stays_legible(site, page):
     page.set_viewport_size({"width": 360, "height": 740})
-    for name in ["ru/02_strides", "ja/05_broadcasting", "ru/10_backward_graphs"]:
+    part_two = ["ru/13_indexing", "ru/14_softmax", "ru/15_writes", "ja/16_attention"]
+    for name in ["ru/02_strides", "ja/05_broadcasting", "ru/10_backward_graphs", *part_two]:
         page.goto(f"{site}{name}.html")
         wait_for_live_pictures(page)
+        assert page.evaluate("document.documentElement.scrollWidth") <= 360, name
         measures = page.locator(".tk-picture").evaluate_all(
             """pictures => pictures.map(picture => {
                 picture.closest("details")?.setAttribute("open", "");
