@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import builtins
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from . import backward, dtypes, graph, indexing, layout, stride_tricks, views
 from .compat import left_out, printing, synonyms
@@ -47,7 +47,7 @@ def _reflected(operation: Callable[[Any, Any], Tensor]) -> Callable[[Tensor, Any
     return lambda right, left: operation(left, right)
 
 
-class Tensor:
+class Tensor(left_out.RefusesTheRest):
     """An n-dimensional array that can remember how it was computed. Make one with `tensor`, `zeros`, `arange`..."""
 
     __slots__ = ("__weakref__", "_array", "_base", "_base_node", "_layout", "_node", "_storage", "grad")
@@ -411,8 +411,6 @@ class Tensor:
     type = synonyms.type
     type_as = synonyms.type_as
     is_floating_point = synonyms.is_floating_point
-    if not TYPE_CHECKING:  # or a type checker would accept any name
-        __getattr__ = left_out.tensor_attribute
 
 
 name_methods(Tensor)

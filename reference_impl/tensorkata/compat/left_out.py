@@ -38,9 +38,35 @@ def _with_reason(message: str, owner: str, name: str) -> str:
     return f"{message}. " + _REASONS.get(name, f"PyTorch has {owner}.{name}, but tensorkata leaves it out.")
 
 
-def tensor_attribute(x: object, name: str) -> NoReturn:
-    message = _with_reason(f"'Tensor' object has no attribute '{name}'", "Tensor", name)
-    raise AttributeError(message, name=name, obj=x)
+class _Refusal:
+    def __init__(self, name: str) -> None:
+        self.name = name
+
+    def __get__(self, x: object, owner: type) -> NoReturn:
+        message = _with_reason(f"'Tensor' object has no attribute '{self.name}'", "Tensor", self.name)
+        raise AttributeError(message, name=self.name, obj=owner if x is None else x)
+
+
+class _ListsWhatIsThere(type):
+    def __dir__(cls) -> list[str]:
+        return [name for name in super().__dir__() if hasattr(cls, name)]
+
+
+class RefusesTheRest(metaclass=_ListsWhatIsThere):
+    """Has a refusal under each name of PyTorch's tensor, and `Tensor` overrides those that it has.
+
+    A `__getattr__` would be shorter, but Python then reads every attribute more slowly, which costs a tenth of the time.
+    """
+
+    __slots__ = ()
+
+    def __dir__(self) -> list[str]:
+        return dir(type(self))
+
+
+for _name in sorted(pytorch_names()):
+    if _name.startswith("Tensor.") and not (_method := _name.removeprefix("Tensor.")).startswith("_"):
+        setattr(RefusesTheRest, _method, _Refusal(_method))
 
 
 def attributes_of(module: str) -> Callable[[str], NoReturn]:

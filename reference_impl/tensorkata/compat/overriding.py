@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from .. import core
 from .keywords import Function, standing_for
 
 HOOK = "__tensorkata_function__"  # a method that takes the function's name, its arguments and its keywords
@@ -12,6 +13,8 @@ def overridable(original: Function) -> Function:
 
     def function(*args: Any, **kwargs: Any) -> Any:
         for argument in (*args, *kwargs.values()):
+            if type(argument) is core.Tensor:
+                continue
             items = argument if isinstance(argument, (list, tuple)) else [argument]
             for kind, item in {type(item): item for item in items}.items():
                 if hasattr(kind, HOOK):

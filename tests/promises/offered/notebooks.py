@@ -29,7 +29,7 @@ SUBJECTS = {
     "tk.backward??": ["def propagate(", "def backward_order(", "while pending:", "pending.pop(", "pending.append("],
     "tk.views??": ["def view(", "def reshape(", "def permute(", "def transpose("],
     "tk.indexing??": ["def getitem("],
-    "tk.core??": ["class Tensor:"],
+    "tk.core??": ["class Tensor("],
     "tk.graph??": ["class Rule", "def refuse_overwritten("],
     "tk.ops.arithmetic??": ["def add(", "def mul(", "Rule("],
     "tk.ops.matrices??": ["def matmul(", "grad"],
