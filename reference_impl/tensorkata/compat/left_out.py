@@ -55,7 +55,7 @@ class _ListsWhatIsThere(type):
 class RefusesTheRest(metaclass=_ListsWhatIsThere):
     """Has a refusal under each name of PyTorch's tensor, and `Tensor` overrides those that it has.
 
-    A `__getattr__` would be shorter, but Python then reads every attribute more slowly, which costs a tenth of the time.
+    A `__getattr__` would be shorter, but Python then reads every attribute more slowly.
     """
 
     __slots__ = ()

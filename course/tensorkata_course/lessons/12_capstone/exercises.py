@@ -8,9 +8,10 @@ import numpy as np
 
 import tensorkata as tk
 from tensorkata_course.capstone import scan, tensor, to_digits
-from tensorkata_course.capstone.network import Arrays, as_tensors, first_weights, loss_on
+from tensorkata_course.capstone.network import as_tensors, first_weights, loss_on
 from tensorkata_course.capstone.parts import Array, Parts
 from tensorkata_course.capstone.tensors import MiniTensor
+from tensorkata_course.training.steps import Arrays
 from tensorkata_grader import Case, Code, Exercise, Prediction, call
 
 Digits = list[int]

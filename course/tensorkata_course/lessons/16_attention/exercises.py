@@ -238,7 +238,8 @@ def weight_cases(random: Random) -> Iterator[Case]:
 
 
 def _scores(q: tk.Tensor, k: tk.Tensor, power: float = 0.5) -> tk.Tensor:
-    return tk.einsum("...id,...jd->...ij", q, k) / q.shape[-1] ** power
+    divisor: float = q.shape[-1] ** power
+    return tk.einsum("...id,...jd->...ij", q, k) / divisor
 
 
 def _steps_ahead(q: tk.Tensor) -> tk.Tensor:
@@ -474,6 +475,7 @@ def leaked_tokens() -> list[int]:
     x = (tk.arange(24.0).view(1, 6, 4) / 24).requires_grad_()
     heads = regroups_tokens(x, 2)
     right_merge(right_weights(heads, heads) @ heads)[0, 2].sum().backward()
+    assert x.grad is not None
     return [token for token, grad in enumerate(x.grad[0].tolist()) if any(grad)]
 
 
