@@ -10,6 +10,7 @@ from playwright.sync_api import expect
 from support.lab import PATIENCE_SECONDS, Notebook, running
 from tensorkata_course.explorers.drawing import Box, boxed
 
+pytestmark = pytest.mark.slow
 EXPLORERS = {
     "layout": "explore.layout(tk.arange(12).view(3, 4))",
     "view": "explore.view(tk.arange(12).view(2, 6).t(), (2, 3, 2))",
@@ -17,6 +18,11 @@ EXPLORERS = {
     "scan": "explore.scan(lambda carry, x: 10 * carry + x, tk.tensor([1, 2, 3]), 9)",
     "depth": "explore.scan_depth(8)",
     "backward": "w = tk.tensor(2.0, requires_grad=True)\na = w * w\nexplore.backward(a.sin() + a.exp())",
+    "index": "explore.index(tk.arange(6.0).view(3, 2), [2, 0, 2], backward=True)",
+    "softmax": "explore.softmax(tk.tensor([[1.0, 2.0], [101.0, 102.0]]))",
+    "saved": "def spoiled():\n    y = tk.ones(2, requires_grad=True).exp()\n    y += 1\n    return y.sum()\n"
+    "explore.saved(spoiled)",
+    "heads": "explore.heads((3, 4), 2)",
 }
 CELLS = {
     "imports": "import tensorkata as tk\nfrom tensorkata_course import check, explain, explore, hint, setup",

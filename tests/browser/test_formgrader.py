@@ -1,5 +1,6 @@
 """An instructor grades an answer in words, in the JupyterLab that `teach lab` starts."""
 
+import pytest
 from playwright.sync_api import expect
 
 from support.classes import LESSON, QUESTION, Class
@@ -7,6 +8,7 @@ from support.lab import running
 from support.submissions import solved
 from tensorkata_course.sources.catalogue import find_lesson
 
+pytestmark = pytest.mark.slow
 WORDS = 'A stride is one number. <img src=x onerror="window.top.ranTheirScript = true">'
 
 

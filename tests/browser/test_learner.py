@@ -10,6 +10,7 @@ from playwright.sync_api import expect
 from support.lab import Notebook, keep, running
 from tensorkata_course.sources.catalogue import find_lesson
 
+pytestmark = pytest.mark.slow
 LESSON = find_lesson("03_view")
 NEEDS_CONTIGUOUS = """def view_strides(shape, strides, new_shape):
     def row_major(shape):
