@@ -122,7 +122,7 @@ def survive_runaways(notebook):
     page.locator('.jp-NotebookPanel-toolbar [data-jp-item-name="restart"]').click()
     page.locator(".jp-Dialog .jp-mod-accept").click()
     page.wait_for_function("window.jupyterapp.shell.currentWidget.sessionContext.session?.kernel?.status !== 'busy'")
-    expect(notebook.cell("explore-view").locator(".tkx-still")).to_contain_text("неподвижный рисунок")
+    expect(notebook.cell("explore-view").locator(".tkx-still")).to_contain_text("Рисунок не реагирует")
     Notebook(page).run("setup")
     expect(notebook.run("flat-works")).to_contain_text("страйды")
     notebook.type("many-views", "pass")
