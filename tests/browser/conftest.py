@@ -7,6 +7,7 @@ from playwright.sync_api import expect, sync_playwright
 from support.lab import PATIENCE_SECONDS
 from support.npm import unpack
 from support.peers import skip_outside_ci
+from support.site import serving
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 PROGRAMS = {
@@ -52,6 +53,12 @@ def barriers(tmp_path_factory):
         ]
 
     return find
+
+
+@pytest.fixture(scope="module")
+def served(whole_site):
+    with serving(whole_site) as site:
+        yield site
 
 
 @pytest.fixture

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from explaining.corpus.programs import LIBRARIES, recorded
 from explaining.pasted import LONG_STRUCTURE_ERROR, PASTED
 from support.peers import needs
-from support.site import serving, watch_requests
+from support.site import watch_requests
 from tensorkata_course.explaining.known_errors import known_errors
 
 needs("furo")
@@ -16,12 +16,6 @@ TRACEBACK = """Traceback (most recent call last):
   File "<b>train</b>.py", line 7, in <module>
 \x1b[31mRuntimeError\x1b[0m: THE SIZE OF TENSOR A (128) must match the size of
     tensor b (10) at non-singleton dimension 11"""
-
-
-@pytest.fixture(scope="module")
-def served(whole_site):
-    with serving(whole_site) as site:
-        yield site
 
 
 @pytest.fixture

@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from support.peers import needs
-from support.site import serving, watch_requests
+from support.site import watch_requests
 from tensorkata_course.site import glossary
 
 needs("furo")
@@ -24,12 +24,6 @@ ASK = """queries => queries.map((query) => {
         says_nothing: !document.getElementById("tk-nothing").hidden,
     };
 })"""
-
-
-@pytest.fixture(scope="module")
-def served(whole_site):
-    with serving(whole_site) as site:
-        yield site
 
 
 @pytest.fixture(scope="module")

@@ -2,7 +2,6 @@
 
 import ast
 import operator
-import unicodedata
 from collections.abc import Callable
 from typing import Any
 
@@ -12,7 +11,7 @@ from tensorkata_course.errors import UserError
 from tensorkata_course.explorers.expressions import MOST_COPIED
 from tensorkata_course.explorers.index_model import MOST_PICKED, as_numpy, indexed, items_of, like, refuse_many
 from tensorkata_course.explorers.libraries import is_array
-from tensorkata_course.explorers.subjects import LONGEST_TEXT
+from tensorkata_course.explorers.subjects import LONGEST_TEXT, half_width
 from tensorkata_course.language import _
 
 MOST_SPELLED = 12
@@ -62,7 +61,7 @@ class Keys:
 
     def read(self, typed: str) -> tuple[Any, str]:
         """The key, and its text tidied. `x[0, 1]` is taken for `0, 1`."""
-        text = unicodedata.normalize("NFKC", typed).replace("−", "-").replace("、", ",").strip()
+        text = half_width(typed).replace("、", ",").strip()
         try:
             tree = ast.parse(f"x[{text}]", mode="eval").body if len(text) <= LONGEST_TEXT else None
         except (SyntaxError, ValueError):

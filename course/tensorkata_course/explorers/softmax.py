@@ -2,7 +2,6 @@
 
 import math
 import operator
-import unicodedata
 from typing import Any
 
 import numpy as np
@@ -20,15 +19,11 @@ from tensorkata_course.explorers.softmax_model import (
     underflowed,
     work_out,
 )
+from tensorkata_course.explorers.subjects import half_width
 from tensorkata_course.explorers.values import brief, number
 from tensorkata_course.language import _
 
 BUTTON_STEP = 100
-
-
-def _typed(text: str) -> str:
-    """A Japanese keyboard types full-width digits and signs."""
-    return unicodedata.normalize("NFKC", text).replace("−", "-")
 
 
 class SoftmaxExplorer(Stepper):
@@ -42,7 +37,7 @@ class SoftmaxExplorer(Stepper):
     def _set_dim(self, given: Any) -> None:
         rank = self.scores.ndim
         try:
-            dim = int(_typed(given)) if isinstance(given, str) else operator.index(given)
+            dim = int(half_width(given)) if isinstance(given, str) else operator.index(given)
         except (TypeError, ValueError):
             dim = rank
         if not -rank <= dim < rank:
@@ -53,7 +48,7 @@ class SoftmaxExplorer(Stepper):
 
     def _set_added(self, given: Any) -> None:
         try:
-            added = float(_typed(str(given)).strip() or 0)
+            added = float(half_width(str(given)).strip() or 0)
         except ValueError:
             added = math.nan
         if not math.isfinite(added):

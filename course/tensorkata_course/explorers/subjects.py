@@ -83,9 +83,13 @@ def sizes(given: Any, *, least: int | None = None) -> Shape:
     return shape
 
 
+def half_width(text: str) -> str:
+    """A Japanese keyboard types full-width digits, signs and punctuation."""
+    return unicodedata.normalize("NFKC", text).replace("−", "-")
+
+
 def _typed_sizes(text: str) -> list[Any]:
     if len(text) > LONGEST_TEXT:
         raise ValueError(text)
-    # A Japanese keyboard types full-width digits and punctuation.
-    plain = unicodedata.normalize("NFKC", text).replace("−", "-").strip().removeprefix("torch.Size")
+    plain = half_width(text).strip().removeprefix("torch.Size")
     return [int(word) for word in re.split(r"[\s,、;x×х]+", plain.strip("()[] ")) if word]
