@@ -18,6 +18,7 @@ dependencies:
   - typer
   - pip
   - pip:
+      - fsrs
       - jupyterlab-language-pack-ja-JP
       - jupyterlab-language-pack-ru-RU
       - --editable .

@@ -56,9 +56,10 @@ class Listing:
 
 @dataclass(frozen=True)
 class Picture:
-    """Trusted HTML or SVG. It repeats what the words say, so the plain text leaves it out."""
+    """Trusted HTML or SVG. The plain text has `facts` in its place: none, where it repeats what the words say."""
 
     html: str
+    facts: str = ""
 
 
 CardPart = Prose | Sentence | Label | Rows | Listing | Picture
@@ -177,8 +178,8 @@ def _part_text(part: CardPart) -> str:
             )
         case Listing(text) | Sentence(text) | Label(text):
             return _printable(text)
-        case Picture():
-            return ""
+        case Picture(facts=facts):
+            return facts
 
 
 def _unwrapped(markdown: str) -> str:

@@ -9,9 +9,11 @@ from xml.etree import ElementTree
 
 from tensorkata_course.build.generate import cell_fault, executed
 from tensorkata_course.build.proofs import exercise_faults
+from tensorkata_course.build.skill_proofs import skill_faults
 from tensorkata_course.errors import UserError
 from tensorkata_course.files import write_atomically
 from tensorkata_course.notebook.render import Json, notebook_text, render_notebook
+from tensorkata_course.practising.problems import topics_of
 from tensorkata_course.sources.faults import Fault, SourceError
 from tensorkata_course.sources.folder import FolderLesson
 from tensorkata_course.sources.repeatability import repeatability_faults
@@ -36,6 +38,7 @@ def lesson_faults(lesson: FolderLesson, languages: list[str] | None, *, notebook
     """The faults of the first stage that has any, since each stage builds on the one before."""
     faults = source_faults(lesson, languages)
     faults = faults or [fault for name in lesson.exercise_ids for fault in exercise_faults(lesson, name)]
+    faults = faults or [fault for topic in topics_of(lesson) for fault in skill_faults(topic)]
     faults = faults or repeatability_faults(lesson)
     if faults or not notebooks:
         return faults

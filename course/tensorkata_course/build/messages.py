@@ -31,7 +31,7 @@ def templates() -> dict[str, Catalog]:
     found: dict[str, Catalog] = defaultdict(lambda: Catalog(creation_date=DATE))
     for path in sorted(PACKAGE.rglob("*.py"), key=Path.as_posix):
         top, *below = path.relative_to(PACKAGE).parts
-        if top == "lessons" and path.name != "probes.py":
+        if top == "lessons" and path.name not in ("probes.py", "skills.py"):
             continue
         for _line, message, comments, _context in extract_from_file(
             "python", path, {"_": None, "ngettext": (1, 2)}, comment_tags=["Translators:"]

@@ -28,7 +28,11 @@ def draw_counterexample(verdict: Verdict, lesson: Lesson) -> str | None:
     trial = lesson.key(verdict.exercise).trial
     given = trial.arguments(verdict.case)
     picture = trial.helper(name)(expected.value, actual.value, *given.args, **given.kwargs)
-    title = _("The case that goes wrong")
+    return picture_html(picture, _("The case that goes wrong"))
+
+
+def picture_html(picture: object, title: str) -> str | None:
+    """What an author's function has drawn. Raises if that is no valid picture."""
     if isinstance(picture, Drawing):
         return picture.svg(title) if picture.marks else None
     if picture is None:

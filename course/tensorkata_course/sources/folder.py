@@ -8,6 +8,7 @@ from types import ModuleType
 
 from tensorkata_course.errors import require_format
 from tensorkata_course.language import ENGLISH
+from tensorkata_course.skills import Skill
 from tensorkata_course.sources.cells import LessonCell, read_cells
 from tensorkata_course.sources.faults import Fault, SourceError, read_source
 from tensorkata_course.sources.lesson import Lesson
@@ -51,11 +52,11 @@ class FolderLesson(ProseFolder, Lesson):
         return read_source(path) if path.exists() else ""
 
     def checking_files(self) -> list[Path]:
-        """All that a grade may depend on: the code, and the data files beside it. Not the words."""
-        words = {*self.folder.glob("*.md"), self.folder / "translated_from.json"}
+        """All that a grade may depend on: the code, and the data files beside it. Not the words or the skills."""
+        others = {*self.folder.glob("*.md"), self.folder / "translated_from.json", self.skills_path}
         return [
             path
-            for path in sorted(set(self.folder.rglob("*")) - words)
+            for path in sorted(set(self.folder.rglob("*")) - others)
             if path.is_file()
             and not any(part.startswith((".", "__pycache__")) for part in path.relative_to(self.folder).parts)
         ]
@@ -63,18 +64,25 @@ class FolderLesson(ProseFolder, Lesson):
     @cached_property
     def exercises(self) -> dict[str, Exercise | Prediction]:
         path = self.folder / "exercises.py"
-        # Not a submodule of ours: the known mistakes in it must be watched as a learner's code is.
-        module = sys.modules[f"lesson_{self.name}"] = ModuleType(f"lesson_{self.name}")
-        module.__file__ = str(path)
-        source = read_source(path)
-        try:
-            exec(compile(source, str(path), "exec"), vars(module))
-        except Exception as error:
-            raise SourceError(fault_at(path, error)) from error
-        require_format(getattr(module, "FORMAT", LESSON_FORMAT), LESSON_FORMAT, path)
+        module = _load(path, f"lesson_{self.name}")
         if not hasattr(module, "EXERCISES"):
             raise SourceError(Fault(path, 1, "define EXERCISES, a list of Exercise and Prediction"))
         return {exercise.id: exercise for exercise in module.EXERCISES}
+
+    @property
+    def skills_path(self) -> Path:
+        return self.folder / "skills.py"
+
+    @cached_property
+    def skills(self) -> dict[str, Skill]:
+        if not self.skills_path.exists():
+            return {}
+        found = getattr(_load(self.skills_path, f"skills_{self.name}"), "SKILLS", None)
+        if not isinstance(found, list | tuple) or not all(isinstance(skill, Skill) for skill in found):
+            raise SourceError(Fault(self.skills_path, 1, "define SKILLS, a list of Skill"))
+        if len(by_id := {skill.id: skill for skill in found}) < len(found):
+            raise SourceError(Fault(self.skills_path, 1, "two skills have the same id"))
+        return by_id
 
     def key(self, exercise: str, seed: str | None = None) -> Key:
         if (exercise, seed) not in self._keys:
@@ -99,6 +107,19 @@ class FolderLesson(ProseFolder, Lesson):
     def picture(self, exercise: str) -> str | None:
         specification = self.exercises[exercise]
         return specification.picture if isinstance(specification, Exercise) else None
+
+
+def _load(path: Path, name: str) -> ModuleType:
+    # Not a submodule of ours: the known mistakes in it must be watched as a learner's code is.
+    module = sys.modules[name] = ModuleType(name)
+    module.__file__ = str(path)
+    source = read_source(path)
+    try:
+        exec(compile(source, str(path), "exec"), vars(module))
+    except Exception as error:
+        raise SourceError(fault_at(path, error)) from error
+    require_format(getattr(module, "FORMAT", LESSON_FORMAT), LESSON_FORMAT, path)
+    return module
 
 
 def fault_at(path: Path, error: Exception, otherwise: int = 1) -> Fault:

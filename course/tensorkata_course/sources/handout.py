@@ -13,7 +13,9 @@ from typing import Any
 from tensorkata_course.errors import UserError, require_format
 from tensorkata_course.language import _
 from tensorkata_course.sources.cells import COMMENT_SLOT, LessonCell
+from tensorkata_course.sources.folder import FolderLesson
 from tensorkata_course.sources.lesson import Lesson
+from tensorkata_course.sources.structure import skill_blocks
 from tensorkata_grader import Key, wire
 
 HANDOUT_FORMAT = 1
@@ -23,6 +25,8 @@ IN_SETUP_CELL = re.compile(r'handout="([A-Za-z0-9+/=]+)"')
 
 def pack(lesson: Lesson) -> str:
     private = {f"{question}.{part}" for question in lesson.question_ids for part in ("answer", "rubric")}
+    if isinstance(lesson, FolderLesson):
+        private |= set(skill_blocks(lesson))
     cells = [
         replace(cell, source="", stub=cell.blanked(COMMENT_SLOT.removeprefix("# ")))
         if cell.kind == "exercise"

@@ -1,6 +1,7 @@
 """Check that a lesson's files fit together, without running any answer."""
 
 import re
+from collections.abc import Iterator
 
 from tensorkata_course.language import COMPLETE_LANGUAGES
 from tensorkata_course.sources.catalogue import built_in_lessons
@@ -13,7 +14,7 @@ from tensorkata_grader import Exercise
 def source_faults(lesson: FolderLesson, languages: list[str] | None = None) -> list[Fault]:
     """What stops `lesson` from being built in `languages`, by default all that it has or must have."""
     try:
-        faults = _cell_faults(lesson) or _block_faults(lesson)
+        faults = _cell_faults(lesson) or _skill_faults(lesson) or _block_faults(lesson)
         required = COMPLETE_LANGUAGES if lesson.is_built_in else ()
         for language in sorted({*lesson.languages, *required}) if languages is None else languages:
             if language != lesson.languages[0] and (language in lesson.languages or language in required):
@@ -36,6 +37,18 @@ def source_faults(lesson: FolderLesson, languages: list[str] | None = None) -> l
 def reason_block(exercise: str, forbidden: str) -> str:
     """The id of the optional block that says why a task forbids a function. `tril_` shares that of `tril`."""
     return f"{exercise}.forbidden.{forbidden.rpartition('.')[2].removesuffix('_')}"
+
+
+def skill_block(skill: str, *part: str) -> str:
+    return ".".join(["skill", skill, *part])
+
+
+def skill_blocks(lesson: FolderLesson) -> Iterator[str]:
+    for name, skill in lesson.skills.items():
+        yield skill_block(name)
+        yield from (skill_block(name, "mistake", mistake) for mistake in skill.mistakes)
+        if skill.form != "value":
+            yield skill_block(name, "ask")
 
 
 def name_problem(name: str) -> str | None:
@@ -64,9 +77,23 @@ def _cell_faults(lesson: FolderLesson) -> list[Fault]:
     return faults
 
 
-def line_of(lesson: FolderLesson, name: str) -> int:
-    """Where `exercises.py` defines the function `name`, or else quotes it."""
-    lines = (lesson.folder / "exercises.py").read_text(encoding="utf-8-sig").splitlines()
+def _skill_faults(lesson: FolderLesson) -> list[Fault]:
+    sections, faults = [cell.id for cell in lesson.cells if cell.kind == "text"], []
+    for skill in lesson.skills.values():
+        flaws = [f"`{name}` is no exercise of this lesson" for name in skill.exercises if name not in lesson.exercises]
+        if not re.fullmatch(r"[a-z][a-z0-9_]*", skill.id):
+            flaws.append("name a skill with small English letters, digits and _ only")
+        if skill.section not in sections:
+            flaws.append(f"the section `{skill.section}` is no [text] cell of lesson.py")
+        if skill.form not in ("value", "question", "line"):
+            flaws.append('the form is "value", "question" or "line"')
+        faults += [Fault(lesson.skills_path, line_of(lesson, skill.id, "skills.py"), flaw) for flaw in flaws]
+    return faults
+
+
+def line_of(lesson: FolderLesson, name: str, file: str = "exercises.py") -> int:
+    """Where `file` quotes `name`, or else defines a function of that name."""
+    lines = (lesson.folder / file).read_text(encoding="utf-8-sig").splitlines()
     for mark in (f'"{name}"', f"def {name}("):
         if found := next((number for number, line in enumerate(lines, 1) if mark in line), None):
             return found
@@ -81,6 +108,8 @@ def _block_faults(lesson: FolderLesson) -> list[Fault]:
         mistakes = exercise.known_mistakes if isinstance(exercise, Exercise) else exercise.mistakes
         required += [f"{name}.task", *(f"{name}.mistake.{mistake}" for mistake in mistakes)]
         required += [f"{name}.hint1", f"{name}.hint2"] if lesson.is_built_in else []
+    headed = {lesson.cells[0].id, *map(skill_block, lesson.skills)}
+    required += skill_blocks(lesson)
     optional = {f"{name}.hint{number}" for name in lesson.exercises for number in (1, 2, 3)}
     optional |= {reason_block(name, entry) for name in lesson.exercises for entry in lesson.forbidden(name)}
     faults = [Fault(path, 1, f"missing: block `{block}`") for block in required if block not in blocks]
@@ -89,6 +118,6 @@ def _block_faults(lesson: FolderLesson) -> list[Fault]:
             faults.append(Fault(path, block.line, f"orphaned: nothing uses block `{block.id}`"))
         elif not block.text:
             faults.append(Fault(path, block.line, f"block `{block.id}` is empty"))
-        elif (block.id.endswith(".task") or block.id == lesson.cells[0].id) and not block.text.startswith("#"):
+        elif (block.id.endswith(".task") or block.id in headed) and not block.text.startswith("#"):
             faults.append(Fault(path, block.line, f"block `{block.id}` must start with a heading"))
     return faults

@@ -1,0 +1,80 @@
+"""Prove a skill sound, on a sample of its problems at each level."""
+
+import ast
+from collections import Counter
+from collections.abc import Iterator
+from random import Random
+
+from tensorkata_course.errors import UserError
+from tensorkata_course.practising.cards import verdict_card
+from tensorkata_course.practising.problems import Posed, Topic, pose
+from tensorkata_course.practising.typed import judge
+from tensorkata_course.skills import LEVELS
+from tensorkata_course.sources.faults import Fault, SourceError
+from tensorkata_course.sources.folder import fault_at
+
+SAMPLE = 60
+CARDS = 3
+# What fits a third of a printed page, and a person's head.
+MOST_LINES, WIDEST_LINE, LONGEST_ANSWER = 12, 76, 12
+LEAST_VARIETY = 1 / 3
+LARGEST_SHARE = 0.65
+
+
+def sample(topic: Topic, level: int, count: int = SAMPLE) -> list[Posed]:
+    random = Random(f"{topic.skill.id} {level}")
+    return [pose(topic, level, random) for _number in range(count)]
+
+
+def skill_faults(topic: Topic) -> list[Fault]:
+    try:
+        samples = {level: sample(topic, level) for level in LEVELS}
+        flaws = [f"at level {level}, {flaw}" for level in LEVELS for flaw in _level_flaws(samples[level])]
+    except SourceError as error:
+        return list(error.faults)
+    except Exception as error:
+        return [fault_at(topic.lesson.skills_path, error, topic.fault("").line)]
+    drawn = [posed for problems in samples.values() for posed in problems]
+    if not any(posed.problem.diagnose for posed in drawn):
+        told = {name for posed in drawn for name in posed.wrong}
+        flaws += [f"no problem tells the mistake `{name}`" for name in topic.skill.mistakes if name not in told]
+    return [topic.fault(f"`{topic.skill.id}`: {flaw}") for flaw in flaws]
+
+
+def _level_flaws(problems: list[Posed]) -> Iterator[str]:
+    first = problems[0]
+    if [posed.code for posed in sample(first.topic, first.level, CARDS)] != [posed.code for posed in problems[:CARDS]]:
+        yield "the same seed gives other problems: draw only from the generator that `draw` is given"
+    if (different := len({posed.code for posed in problems})) < LEAST_VARIETY * len(problems):
+        yield f"only {different} of {len(problems)} problems differ"
+    texts = Counter(text for posed in problems for text in {each.text() for each in [posed.right, *posed.also_right]})
+    if (commonest := texts.most_common(1)[0])[1] > LARGEST_SHARE * len(problems):
+        yield f"`{commonest[0]}` is right for {commonest[1]} of {len(problems)} problems"
+    for posed in problems:
+        if flaw := _problem_flaw(posed):
+            yield f"{flaw}:\n{posed.code}"
+            return
+    for posed in problems[:CARDS]:
+        verdict_card(posed, None).html()  # raises if the working or the picture does
+
+
+def _problem_flaw(posed: Posed) -> str | None:
+    skill, lines = posed.topic.skill, posed.code.split("\n")
+    if len(lines) > MOST_LINES or max(map(len, lines)) > WIDEST_LINE:
+        return f"the code has more than {MOST_LINES} lines, or a line has more than {WIDEST_LINE} characters"
+    if any(isinstance(node, ast.Import | ast.ImportFrom) for node in ast.walk(ast.parse(posed.code))):
+        return "the code imports something"
+    if (skill.form == "value") != (posed.problem.solve is None):
+        return 'a problem has `solve` if, and only if, the form of its skill is not "value"'
+    if len(posed.right.tokens) > LONGEST_ANSWER:
+        return f"the answer has more than {LONGEST_ANSWER} numbers"
+    if unknown := [name for name in posed.problem.mistakes if name not in skill.mistakes]:
+        return f"`{unknown[0]}` is not among the skill's mistakes"
+    for mistake, answer in [(None, posed.right), *posed.wrong.items()]:
+        try:
+            judgement = judge(posed, answer.text())
+        except UserError:
+            return f"the answer `{answer.text()}` cannot be typed: list its words in the skill's `words`"
+        if (judgement.is_right, judgement.mistake) != (mistake is None, mistake):
+            return f"the answer `{answer.text()}`, once typed, is taken for another"
+    return None

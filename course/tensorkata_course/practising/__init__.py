@@ -1,0 +1,1 @@
+"""Generated problems: drawing them, judging what is typed, and remembering what to ask again."""

@@ -1,0 +1,140 @@
+"""Read what a learner typed, and judge it. The text is only ever matched against patterns, never run."""
+
+import math
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from tensorkata_course.errors import UserError
+from tensorkata_course.explorers.subjects import half_width
+from tensorkata_course.language import _, available_languages, using_language
+from tensorkata_course.practising.answers import Answer, Token, own_words, token_text
+from tensorkata_course.practising.problems import Posed
+from tensorkata_course.skills import ERROR, Skill
+
+LONGEST_TEXT = 400
+BRACKETS = r"()\[\]{}<>「」『』【】〔〕〈〉《》"
+# What is printed around a value, or said with a line's number.
+WRAPPING = re.compile(r"^answer\s*=+|(?:torch\.|tk\.)?(?:size|tensor|array)(?=\s*\()|,\s*(?:dtype|grad_fn)=[\w.<>]+")
+LINE = re.compile(r"lines?|строк[аеи]|行目?|№|no\.|#")
+SEPARATOR = rf"[\s,;:、。・→>'\"`«»{BRACKETS}]+|->|(?<=\d)\s*[x×х](?=\s*\d)|\.(?!\d)"
+DIGITS = r"(?:\d+(?:\.\d*)?|\.\d+)(?:e[-+]?\d{1,3})?"
+# A sign that follows a number with nothing but a space between is arithmetic, unless it clings to its own number.
+NUMBER = rf"(?<![\d.])(?:[-+]?|(?<![\d.] )[-+] )(?:{DIGITS}(?: ?/ ?{DIGITS})?|inf(?:inity)?|nan)"
+# What a Japanese keyboard, or a word processor, makes of the minus key and the full stop.
+LOOK_ALIKES = str.maketrans(dict.fromkeys("ー‐‑‒–—―", "-") | {"。": ".", "・": "/", "⁄": "/", "∞": "inf"})
+TRUTH = {"true": 1, "false": 0}
+
+
+@dataclass(frozen=True)
+class Number:
+    """`margin` is what rounding may have taken from it, if it was typed to two decimal places or more."""
+
+    value: float
+    margin: float = 0.0
+
+    def fits(self, token: Token) -> bool:
+        if isinstance(token, str):
+            return False
+        if not math.isfinite(token):
+            return self.value == token or (math.isnan(token) and math.isnan(self.value))
+        return abs(self.value - token) <= self.margin + 1e-6 * max(1, abs(token))
+
+
+Reading = list[Number | str]
+
+
+@dataclass(frozen=True)
+class Judgement:
+    """`typed` is the answer as it was understood."""
+
+    is_right: bool
+    mistake: str | None = None
+    typed: str = ""
+
+
+def judge(posed: Posed, text: str) -> Judgement:
+    """Raises UserError for a text that is no answer at all. That is not held against the learner."""
+    found = readings(text, posed.topic.skill)
+    for mistake, answer in [(None, posed.right), *((None, also) for also in posed.also_right), *posed.wrong.items()]:
+        if any(_fits(reading, answer) for reading in found):
+            return Judgement(mistake is None, mistake, answer.text())
+    tokens = tuple(map(_token, min(found, key=lambda reading: abs(len(reading) - len(posed.right.tokens)))))
+    typed = Answer(tokens[0] if len(tokens) == 1 else tokens if isinstance(posed.right.value, tuple) else list(tokens))
+    return Judgement(False, posed.problem.diagnose(tokens) if posed.problem.diagnose else None, typed.text())
+
+
+def readings(text: str, skill: Skill) -> list[Reading]:
+    """Two where the commas may be decimal ones, as in `0,5; 1,5`."""
+    if len(text) > LONGEST_TEXT:
+        raise UserError(_("No answer is longer than {count} characters.").format(count=LONGEST_TEXT))
+    tidy = WRAPPING.sub(" ", " ".join(half_width(text).casefold().split()))
+    if skill.form == "line":
+        tidy = LINE.sub(" ", tidy)
+    if not re.search(rf"[\w∞]|[{BRACKETS}]", tidy):
+        raise UserError(_("Type your answer first."))
+    found = [_read(tidy, skill)]
+    if re.search(r"\d[,、]\d", tidy) and not re.search(r"\.\d|\d[,、]\d+[,、]\d", tidy):
+        found.append(_read(re.sub(r"(?<=\d)[,、](?=\d)", ".", tidy), skill))
+    return found
+
+
+def _read(text: str, skill: Skill) -> Reading:
+    spellings = _spellings(skill.words)
+    words = "|".join(map(re.escape, sorted(spellings, key=len, reverse=True)))
+    refusal = r"|[a-z]*(?:error|exception)" if ERROR in skill.words else ""
+    # The words are taken out first, since the long vowel of エラー is also what the minus key types.
+    pieces = re.split(f"({words}{refusal})", text)
+    found: Reading = []
+    for at, piece in enumerate(pieces):
+        found += [spellings.get(piece, ERROR)] if at % 2 else _numbers(piece.translate(LOOK_ALIKES), skill)
+    return found
+
+
+def _spellings(words: Sequence[str]) -> dict[str, Number | str]:
+    spellings: dict[str, Number | str] = {name: Number(value) for name, value in TRUTH.items()}
+    for language in available_languages():
+        with using_language(language):
+            spellings |= {half_width(said).casefold(): word for word, said in own_words().items() if word in words}
+    return spellings | {word.casefold(): word for word in words}
+
+
+def _numbers(text: str, skill: Skill) -> list[Number]:
+    pattern, found, at = re.compile(f"({NUMBER})|{SEPARATOR}"), [], 0
+    while at < len(text):
+        if not (match := pattern.match(text, at)):
+            raise UserError(_unreadable(text[at:], skill))
+        if match[1]:
+            found.append(_number(match[1].replace(" ", ""), skill))
+        at = match.end()
+    return found
+
+
+def _number(text: str, skill: Skill) -> Number:
+    above, slash, below = text.partition("/")
+    if slash and not float(below):
+        raise UserError(_unreadable(text, skill))
+    places = len(text.partition(".")[2]) if re.fullmatch(r"[-+]?\d*\.\d+", text) else 0
+    return Number(float(above) / float(below or 1), 0.5 * 10**-places if places >= 2 else 0.0)
+
+
+def _unreadable(rest: str, skill: Skill) -> str:
+    quoted = rest[:20].replace("`", "'")
+    message = _("`{text}` could not be read. Type the result itself: nothing that you type is run.").format(text=quoted)
+    if not skill.words:
+        return message
+    words = ", ".join(f"`{token_text(word)}`" for word in skill.words)
+    return message + " " + _("Besides numbers, an answer may have: {words}.").format(words=words)
+
+
+def _fits(reading: Reading, answer: Answer) -> bool:
+    return len(reading) == len(answer.tokens) and all(
+        typed == token if isinstance(typed, str) else typed.fits(token)
+        for typed, token in zip(reading, answer.tokens, strict=True)
+    )
+
+
+def _token(typed: Number | str) -> Token:
+    if isinstance(typed, str):
+        return typed
+    return int(typed.value) if float(typed.value).is_integer() else typed.value
