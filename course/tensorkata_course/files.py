@@ -19,6 +19,19 @@ def read_versioned(stored: Path | bytes, supported: int, what: object = None) ->
     return fields
 
 
+def read_entries(log: Path, supported: int) -> list[dict[str, Any]]:
+    """The lines of a log. One that a crash has torn costs only itself."""
+    lines = log.read_bytes().splitlines() if log.is_file() else []
+    return list(filter(None, (read_versioned(line, supported, log) for line in lines)))
+
+
+def append_entries(log: Path, version: int, entries: list[dict[str, Any]]) -> None:
+    """Appending lets several kernels record at once. The leading newline closes a torn line."""
+    log.parent.mkdir(parents=True, exist_ok=True)
+    with log.open("a", encoding="utf-8") as file:
+        file.write("".join("\n" + json.dumps({"format": version, **entry}) for entry in entries))
+
+
 def write_atomically(path: Path, content: str | bytes) -> None:
     """A crash leaves either the old file or the new one."""
     path.parent.mkdir(parents=True, exist_ok=True)

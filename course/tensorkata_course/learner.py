@@ -10,11 +10,19 @@ from tensorkata_course.checking.api import announce
 from tensorkata_course.checking.finding_words import numbered_as_in
 from tensorkata_course.checking.why import Attempt, cell_of
 from tensorkata_course.errors import UserError
-from tensorkata_course.language import ENGLISH, _, current_language, match_language, set_notebook_language
-from tensorkata_course.sources.catalogue import built_in_lessons, lesson_with
+from tensorkata_course.language import (
+    ENGLISH,
+    _,
+    current_language,
+    match_language,
+    set_notebook_language,
+    using_language,
+)
+from tensorkata_course.sources.catalogue import built_in_lessons, find_language, lesson_with
 from tensorkata_course.sources.handout import Handout
 from tensorkata_course.sources.lesson import Lesson
-from tensorkata_course.workspace.progress import record_if_in_workspace
+from tensorkata_course.workspace.recording import record_if_in_workspace
+from tensorkata_course.workspace.state import workspace_around
 from tensorkata_grader import judge_answer
 
 
@@ -39,7 +47,8 @@ def setup(lesson: str, language: str = ENGLISH, *, classroom: bool = False, hand
     _notebook = _Notebook(known, classroom, Path.cwd())
     if shell := running_shell():
         shell.display_formatter.formatters["text/html"].for_type_by_name("tensorkata.core", "Tensor", _tensor_html)
-        shell.user_ns.setdefault("why", why)  # the first cell of an older notebook does not import it
+        for function in (mark, practice, why):  # the first cell of an older notebook does not import these
+            shell.user_ns.setdefault(function.__name__, function)
         shell.events.register("post_run_cell", _explain_missing_answer)
         shell.extension_manager.load_extension("tensorkata_course")
 
@@ -141,6 +150,41 @@ def solution(exercise: str) -> None:
     else:
         parts = [Listing(lesson.cell(exercise).solved)]
     show(Card("hint", _("{name}: a model answer").format(name=exercise), parts, language))
+
+
+def practice(*subjects: str | int, level: int | None = None, language: str | None = None) -> None:
+    """New problems, one at a time, on the lessons or skills named. By default on this lesson, or on what is due."""
+    from tensorkata_course.workspace.practice_calls import new_practice, show_sitting
+
+    lesson, here = _notebook.lesson, _notebook.folder or Path.cwd()
+    names = [str(name) for each in subjects for name in (each if isinstance(each, list | tuple | range) else [each])]
+    if not names and lesson and lesson.is_built_in:
+        names = [lesson.name]
+    with using_language(find_language(language) if language else current_language()):
+        show_sitting(new_practice(workspace_around(here), names, level), workspace_around(here), here)
+
+
+def placement(*, language: str | None = None) -> None:
+    """A test of about ten minutes, for one who knows PyTorch. It says which lessons to skip."""
+    from tensorkata_course.workspace.practice_calls import new_placement, show_sitting
+
+    here = _notebook.folder or Path.cwd()
+    with using_language(find_language(language) if language else current_language()):
+        show_sitting(new_placement(workspace_around(here)), workspace_around(here), here)
+
+
+def mark(question: str) -> None:
+    """Mark your own answer to a question in words against its rubric, and then see a model answer."""
+    from tensorkata_course.workspace.practice_calls import show_marking
+
+    lesson = _lesson_with(question)
+    if question not in lesson.question_ids:
+        raise UserError(_("{name} is not answered in words. Its `check` cell marks it.").format(name=question))
+    if _is_self_study(lesson):
+        show_marking(workspace_around(_notebook.folder or Path.cwd()), lesson, question)
+    else:
+        title = _("{name}: in a class assignment, your instructor marks this").format(name=question)
+        show(Card("not_attempted", title, [], current_language()))
 
 
 def _lesson_with(exercise: str) -> Lesson:

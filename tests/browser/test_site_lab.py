@@ -8,7 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from support.command import tensorkata
-from support.lab import Notebook
+from support.lab import Notebook, keep
 from support.peers import needs
 from support.site import WHOLE, broken_links, build, serving, watch_requests
 from tensorkata_course.grading.batch import grade_files
@@ -67,7 +67,27 @@ def test_from_a_japanese_search_to_a_russian_notebook_handed_in(distribution, pa
         survive_runaways(notebook)
         notebook = survive_a_reload(notebook)
         hand_in(notebook, tmp_path / "handed in.ipynb")
+        review_in_another_language(page, site)
         assert strays == []
+
+
+def review_in_another_language(page, site):
+    """The checks that failed in the Russian lesson are due in Japanese practice, which outlasts its page."""
+    page.goto(site + "ja/index.html")
+    page.get_by_role("link", name="練習", exact=True).click()
+    panel = page.locator(".tkp-panel")
+    expect(panel.locator(".tkp-status")).to_contain_text("復習")
+    expect(panel.get_by_label("解答")).to_be_focused()
+    page.keyboard.type("？\n")
+    expect(panel.locator(".tensorkata-card img")).to_be_visible()
+    keep(page, "lite-practice")
+    panel.locator("a.tkp-section").click()
+    page.wait_for_function("window.jupyterapp.shell.currentWidget.context.path === 'ja/03_view.ipynb'")
+    page.goto(site + "ru/index.html")
+    page.get_by_role("link", name="Тренировка", exact=True).click()
+    expect(panel.locator(".tkp-status")).to_contain_text("Повторение")
+    (kinds,) = execute(page, "print(open('/drive/.tensorkata/practice.jsonl').read())", "stream")[:1]
+    assert '"check"' in kinds["text"] and '"answered"' in kinds["text"]
 
 
 def fail_and_mend(notebook):

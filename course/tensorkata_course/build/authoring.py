@@ -28,7 +28,7 @@ def new_lesson(folder: Path, language: str) -> list[Path]:
         raise UserError(f"{folder}: {problem}")
     if folder.exists() and any(folder.iterdir()):
         raise UserError(f"{folder} is not empty. Choose a new folder.")
-    files = {"lesson.py": "lesson.py", "exercises.py": "exercises.py", f"{language}.md": "en.md"}
+    files = {name: name for name in ("lesson.py", "exercises.py", "skills.py")} | {f"{language}.md": "en.md"}
     for name, template in files.items():
         write_atomically(folder / name, (TEMPLATE / template).read_bytes())
     return [folder / name for name in files]

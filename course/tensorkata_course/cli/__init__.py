@@ -28,7 +28,7 @@ app.add_typer(maintain.translate, name="translate")
 def main() -> None:
     # Importing nbformat has jsonschema build a parser of IRIs, which takes a second. No notebook's schema uses it.
     sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
-    for stream in (sys.stdout, sys.stderr):
+    for stream in (sys.stdin, sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")  # a terminal that lacks a letter must not end the command
     try:

@@ -10,9 +10,13 @@ import typer
 from tensorkata_course.cli.help import LearnerCommand
 from tensorkata_course.errors import UserError
 from tensorkata_course.language import _, language_name, system_language, using_language
+from tensorkata_course.practising.overview import due_sentence, mastery_sentence
+from tensorkata_course.practising.selection import built_in_topics
 from tensorkata_course.sources.catalogue import find_language
-from tensorkata_course.workspace.progress import START_PAGE, next_step, read_progress, summary
-from tensorkata_course.workspace.state import Workspace, find_workspace
+from tensorkata_course.workspace.progress import next_step, read_progress, summary
+from tensorkata_course.workspace.recording import memory_of
+from tensorkata_course.workspace.start_page import START_PAGE
+from tensorkata_course.workspace.state import Workspace, find_workspace, workspace_around
 
 # A whole training log may be piped in, and the error stands at its end.
 LAST_LINES = 5000
@@ -56,7 +60,7 @@ def progress(context: typer.Context, language: Language = None, folder: Folder =
 
     workspace = find_workspace(folder)
     chosen = _choose_language(context, workspace, language)
-    if not workspace.exists():
+    if not workspace.state.is_dir():
         message = _("There is no workspace in {folder} yet. `tensorkata lab` makes one.")
         raise UserError(message.format(folder=workspace.folder))
     lessons = read_progress(workspace)
@@ -66,7 +70,40 @@ def progress(context: typer.Context, language: Language = None, folder: Folder =
     for item in lessons:
         table.add_row(item.bar, item.fraction, item.lesson.title(chosen))
     Console(markup=False, highlight=False).print(table)
-    print(f"\n{summary(lessons)}\n{next_step(lessons, chosen)}")
+    history, topics = memory_of(workspace).history, built_in_topics()
+    print(f"\n{mastery_sentence(history, topics)} {due_sentence(history, topics)}")
+    print(f"{summary(lessons)}\n{next_step(lessons, history, chosen)}")
+
+
+def practice(
+    context: typer.Context,
+    subjects: Annotated[list[str] | None, typer.Argument(metavar="[LESSON|SKILL]...")] = None,
+    level: Annotated[
+        int | None, typer.Option("--level", metavar="N", help=_("1, 2 or 3. Default: it follows your progress."))
+    ] = None,
+    count: Annotated[int | None, typer.Option("--count", metavar="N", min=1, help=_("Stop after N problems."))] = None,
+    placement: Annotated[
+        bool, typer.Option("--placement", help=_("Take the placement test, which says what lessons to skip."))
+    ] = False,
+    skills: Annotated[bool, typer.Option("--skills", help=_("List the skills, with your mastery of each."))] = False,
+    seed: Annotated[str | None, typer.Option("--seed", metavar="TEXT", help=_("Fix the random draws."))] = None,
+    language: Language = None,
+    folder: Folder = None,
+) -> None:
+    from tensorkata_course.practising import terminal
+    from tensorkata_course.practising.selection import find_topics
+    from tensorkata_course.workspace.practice_calls import new_placement, new_practice
+
+    workspace = find_workspace(folder) if folder else workspace_around(Path.cwd())
+    _choose_language(context, workspace, language)
+    if skills:
+        terminal.list_skills(memory_of(workspace).history, find_topics(subjects or []) or built_in_topics())
+    elif not placement:
+        terminal.sit(new_practice(workspace, subjects or [], level, seed), count)
+    elif subjects or level or count:
+        raise UserError(_("The placement test chooses its own problems. Leave out the lessons, --level and --count."))
+    else:
+        terminal.sit(new_placement(workspace, seed))
 
 
 def switch_language(
@@ -117,6 +154,7 @@ def register(app: typer.Typer) -> None:
         context_settings={"allow_extra_args": True, "ignore_unknown_options": True},
     )(lab)
     app.command(cls=LearnerCommand, help=_("Show what is done and what comes next."))(progress)
+    app.command(cls=LearnerCommand, help=_("Solve new problems, and review your mistakes."))(practice)
     text = _("Change a notebook's language, keeping your work.")
     app.command("language", cls=LearnerCommand, help=text)(switch_language)
     text = _("Check the answers in saved notebooks. Exits with 0 only if all of them pass.")

@@ -1,5 +1,7 @@
 // Shows the page that Python drew. Pointing is handled here; everything that changes the state goes to the kernel.
 
+import { shareKeysWithNotebook } from "./notebook_keys.js";
+
 const PLAY_INTERVAL_MS = 650;
 export const PHONE = matchMedia("(max-width: 600px)");
 const DIRECTIONS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
@@ -98,26 +100,6 @@ const CONTROLS = {
     };
   },
 };
-
-// JupyterLab reads plain keys as commands, and `x` cuts the cell. So it gets only those that leave, run or save.
-function shareKeysWithNotebook(root) {
-  // On the focused element itself: its shortcuts are matched before any ancestor is looked at.
-  root.addEventListener("focusin", (event) => (event.target.dataset.lmSuppressShortcuts = "true"));
-  root.tabIndex = -1; // a click anywhere in the explorer puts the focus in it
-  root.addEventListener("mousedown", (event) => event.stopPropagation()); // or JupyterLab takes the focus back
-  root.addEventListener("keydown", (event) => {
-    const cell = root.closest(".jp-Cell");
-    if (!cell || event.isComposing) return;
-    const isCommand = event.ctrlKey || event.metaKey;
-    const leaves = event.key === "Escape" || (event.key === "Enter" && (isCommand || event.shiftKey || event.altKey));
-    const isEditing = event.target.type === "text" && event.code !== "KeyS";
-    if (!leaves && (!isCommand || isEditing)) return;
-    if (leaves) cell.focus({ preventScroll: true });
-    event.stopPropagation();
-    const wasIgnored = event.key !== "Escape" && cell.dispatchEvent(new KeyboardEvent("keydown", event));
-    if (leaves || !wasIgnored) event.preventDefault();
-  });
-}
 
 function render({ model, el }) {
   const page = () => model.get("page");

@@ -8,11 +8,20 @@ import traitlets
 
 from tensorkata_course.explorers.explorer import Explorer
 
+# As text: given a path, anywidget starts a thread to watch the file, and Pyodide has no threads.
+EXPLORER_STYLE = Path(__file__).with_suffix(".css").read_text(encoding="utf-8")
+KEYS_IMPORT = 'import { shareKeysWithNotebook } from "./notebook_keys.js";'
+
+
+def widget_script(path: Path) -> str:
+    """As one module, since a widget's script has no address to import another from."""
+    keys = Path(__file__).with_name("notebook_keys.js").read_text(encoding="utf-8")
+    return path.read_text(encoding="utf-8").replace(KEYS_IMPORT, keys)
+
 
 class ExplorerWidget(anywidget.AnyWidget):
-    # As text: given a path, anywidget starts a thread to watch the file, and Pyodide has no threads.
-    _esm = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
-    _css = Path(__file__).with_suffix(".css").read_text(encoding="utf-8")
+    _esm = widget_script(Path(__file__).with_suffix(".js"))
+    _css = EXPLORER_STYLE
 
     page: Any = traitlets.Dict().tag(sync=True)
 

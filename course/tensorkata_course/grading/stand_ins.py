@@ -18,6 +18,7 @@ def stand_in() -> ExitStack:
     course, learner, explore, capstone, transformer = (import_module(f"tensorkata_course{name}") for name in names)
     silent = {"check": _check, "setup": _setup}
     silent |= dict.fromkeys(("check_in_pytorch", "compare_tensor", "hint", "solution", "why"), _nothing)
+    silent |= dict.fromkeys(("mark", "placement", "practice"), _nothing)
     explorers = {name: _explorer(getattr(explore, name)) for name in explore.__all__}
     explain = {"explain": _nothing, "watch": _unwatched}
     undo = ExitStack()
@@ -49,7 +50,8 @@ def _unwatched() -> Any:
 
 def _setup(*args: Any, **kwargs: Any) -> None:
     if shell := _run_all_shell():
-        shell.user_ns.setdefault("why", _nothing)
+        for name in ("mark", "practice", "why"):
+            shell.user_ns.setdefault(name, _nothing)
 
 
 def _refuse(*args: Any, **kwargs: Any) -> NoReturn:

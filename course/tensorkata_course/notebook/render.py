@@ -15,6 +15,10 @@ Json = dict[str, Any]
 Audience = Literal["learner", "classroom", "solution"]
 
 NOTEBOOK_FORMAT = 1
+KERNEL: Json = {
+    "kernelspec": {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"},
+    "language_info": {"name": "python"},
+}
 MAY_RAISE = "raises-exception"
 # A cell whose id starts so reads the notebooks beside it. The build has none there and nbval has all the solutions,
 # so only `build --check` can compare its output.
@@ -29,17 +33,10 @@ def render_notebook(lesson: Lesson, language: str, audience: Audience = "learner
         opening, *rest = (_cells_for(cell, lesson, language, audience, numbers) for cell in lesson.cells)
         cells = [*opening, _setup_cell(lesson, language, audience), *(cell for group in rest for cell in group)]
     about = {"format": NOTEBOOK_FORMAT, "lesson": lesson.name, "language": language}
+    edition = checksum(" ".join(cell["id"] + cell["source"] for cell in cells))
     return {
         "cells": cells,
-        "metadata": {
-            "kernelspec": {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"},
-            "language_info": {"name": "python"},
-            "tensorkata": about
-            | {
-                "classroom": audience == "classroom",
-                "edition": checksum(" ".join(cell["id"] + cell["source"] for cell in cells)),
-            },
-        },
+        "metadata": KERNEL | {"tensorkata": about | {"classroom": audience == "classroom", "edition": edition}},
         "nbformat": 4,
         "nbformat_minor": 5,
     }
@@ -69,13 +66,15 @@ def _cells_for(
 ) -> list[Json]:
     solved = audience == "solution"
     if cell.kind == "text":
-        return [_cell("markdown", cell.id, lesson.text(cell.id, language))]
+        return [handed_out_cell("markdown", cell.id, lesson.text(cell.id, language))]
     if cell.kind == "question":
         notes = [_points(QUESTION_POINTS)]
-        if audience == "learner":
+        if audience == "learner" and lesson.is_built_in:
+            notes.append(_("Afterwards, mark it yourself with `{call}`.").format(call=f'mark("{cell.id}")'))
+        elif audience == "learner":
             notes.append(_("Afterwards, compare with `{call}`.").format(call=f'solution("{cell.id}")'))
         grading = _grading(cell.id, solution=True, points=QUESTION_POINTS)
-        answer = _cell("markdown", cell.id, question_placeholder(), grading)
+        answer = handed_out_cell("markdown", cell.id, question_placeholder(), grading)
         if solved:
             answer["source"] = lesson.text(f"{cell.id}.answer", language)
         return [_task(cell, lesson, language, _("In your own words"), notes), answer]
@@ -83,11 +82,11 @@ def _cells_for(
         points = lesson.points(cell.id)
         notes = [_points(points), *_prohibitions(lesson.forbidden(cell.id))]
         check = _grading(f"{cell.id}-check", points=points) | ({} if solved else {"tags": [MAY_RAISE]})
-        answer = _cell("code", cell.id, lesson.stub(cell.id, language), _grading(cell.id, solution=True))
+        answer = handed_out_cell("code", cell.id, lesson.stub(cell.id, language), _grading(cell.id, solution=True))
         return [
             _task(cell, lesson, language, _("Exercise {number}").format(number=numbers[cell.id]), notes),
             answer | {"source": cell.solved} if solved else answer,
-            _cell("code", f"{cell.id}-check", f'check("{cell.id}", {cell.id})', check),
+            handed_out_cell("code", f"{cell.id}-check", f'check("{cell.id}", {cell.id})', check),
         ]
     tags = []
     if cell.kind == "error" or (cell.kind == "yours" and not solved):
@@ -96,13 +95,13 @@ def _cells_for(
         tags.append(OUTPUT_VARIES)
     if cell.id.startswith(TRIES_PYTORCH):
         tags += [OUTPUT_VARIES, NOT_BUILT]
-    return [_cell("code", cell.id, cell.source, {"tags": tags} if tags else {})]
+    return [handed_out_cell("code", cell.id, cell.source, {"tags": tags} if tags else {})]
 
 
 def _task(cell: LessonCell, lesson: Lesson, language: str, label: str, notes: list[str]) -> Json:
     body = lesson.text(f"{cell.id}.task", language).partition("\n")[2].strip()
     heading = f"### {label} · {lesson.heading(f'{cell.id}.task', language)}"
-    return _cell("markdown", f"{cell.id}-task", f"{heading}\n\n{body}\n\n> {' · '.join(notes)}")
+    return handed_out_cell("markdown", f"{cell.id}-task", f"{heading}\n\n{body}\n\n> {' · '.join(notes)}")
 
 
 def _points(points: int) -> str:
@@ -131,7 +130,7 @@ def _setup_cell(lesson: Lesson, language: str, audience: Audience) -> Json:
     if not lesson.is_built_in:
         arguments.append(f'handout="{lesson.packed if isinstance(lesson, Handout) else pack(lesson)}"')
         metadata["jupyter"] = {"source_hidden": True}
-    return _cell("code", SETUP_ID, setup_source(arguments), metadata)
+    return handed_out_cell("code", SETUP_ID, setup_source(arguments), metadata)
 
 
 def _grading(grade_id: str, *, solution: bool = False, points: int | None = None) -> Json:
@@ -140,7 +139,7 @@ def _grading(grade_id: str, *, solution: bool = False, points: int | None = None
     return {"nbgrader": {"grade_id": grade_id, "schema_version": 3, **flags, **scored}}
 
 
-def _cell(cell_type: str, cell_id: str, source: str, metadata: Json | None = None) -> Json:
+def handed_out_cell(cell_type: str, cell_id: str, source: str, metadata: Json | None = None) -> Json:
     """`handed_out` lets a later edition or another language tell our words from the learner's."""
     ours = {"tensorkata": {"handed_out": checksum(source)}}
     cell: Json = {"cell_type": cell_type, "id": cell_id, "metadata": (metadata or {}) | ours, "source": source}

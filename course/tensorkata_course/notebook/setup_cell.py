@@ -5,7 +5,7 @@ from typing import Any
 
 from tensorkata_course.language import _, available_languages, using_language
 
-COURSE_NAMES = ("check", "explain", "explore", "hint", "setup", "solution", "why")
+COURSE_NAMES = ("check", "explain", "explore", "hint", "mark", "practice", "setup", "solution", "why")
 IMPORTS = f"import numpy as np\nimport tensorkata as tk\nfrom tensorkata_course import {', '.join(COURSE_NAMES)}"
 RELEASED_IMPORT = "from tensorkata_course import check, explain, explore, hint, setup, solution"
 SETUP_CALL = re.compile(r"""^setup\(\s*["'](?P<lesson>[^"'\n]+)["'](?P<options>[^()#]*)\)[ ;]*""", re.MULTILINE)
@@ -31,7 +31,7 @@ def with_setup_renewed(source: str, lesson: str, fresh: str) -> str:
     call = next((call for call in SETUP_CALL.finditer(source) if call["lesson"] == lesson), None)
     if call is None:
         return source
-    ours = [*IMPORTS.split("\n"), RELEASED_IMPORT]
+    ours = [*IMPORTS.split("\n"), RELEASED_IMPORT, f"{RELEASED_IMPORT}, why"]
     for language in available_languages():
         with using_language(language):
             ours.append(_comment())

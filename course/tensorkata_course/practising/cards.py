@@ -27,7 +27,7 @@ def verdict_card(posed: Posed, judgement: Judgement | None) -> Card:
     """Without a judgement, the learner has asked to be shown the answer."""
     tone: Tone = "not_attempted" if judgement is None else "passed" if judgement.is_right else "failed"
     titles = {"not_attempted": _("Here is how it goes"), "passed": _("Right"), "failed": _("Not quite")}
-    rows = [(_("your answer"), judgement.typed)] if judgement else []
+    rows = [(_("your answer"), judgement.typed.text())] if judgement else []
     if tone != "passed":
         rows.append((_("one right answer") if has_several_answers(posed) else _("right answer"), posed.right.text()))
     parts: list[CardPart] = [Rows(rows)]

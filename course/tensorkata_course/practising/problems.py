@@ -1,5 +1,6 @@
 """Draw a problem on which every misconception gives an answer of its own, so that a wrong answer names its cause."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from itertools import combinations
 from random import Random
@@ -42,6 +43,10 @@ class Topic:
         lines = self.lesson.text(self.skill.section, current_language()).splitlines()
         return next((line.lstrip("# ") for line in lines if line.startswith("## ")), "")
 
+    @property
+    def place(self) -> str:
+        return " › ".join(filter(None, [self.lesson.title(current_language()), self.section_title]))
+
     def fault(self, message: str) -> Fault:
         return Fault(self.lesson.skills_path, line_of(self.lesson, self.skill.id, "skills.py"), message)
 
@@ -60,6 +65,11 @@ class Posed:
     @property
     def code(self) -> str:
         return self.problem.code.strip("\n")
+
+    @property
+    def testable(self) -> Collection[str]:
+        """The mistakes that an answer to it can show."""
+        return self.topic.skill.mistakes if self.problem.diagnose else self.wrong.keys()
 
     @property
     def listing(self) -> str:

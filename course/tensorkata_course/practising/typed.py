@@ -49,8 +49,8 @@ class Judgement:
     """`typed` is the answer as it was understood."""
 
     is_right: bool
-    mistake: str | None = None
-    typed: str = ""
+    mistake: str | None
+    typed: Answer
 
 
 def judge(posed: Posed, text: str) -> Judgement:
@@ -58,10 +58,10 @@ def judge(posed: Posed, text: str) -> Judgement:
     found = readings(text, posed.topic.skill)
     for mistake, answer in [(None, posed.right), *((None, also) for also in posed.also_right), *posed.wrong.items()]:
         if any(_fits(reading, answer) for reading in found):
-            return Judgement(mistake is None, mistake, answer.text())
+            return Judgement(mistake is None, mistake, answer)
     tokens = tuple(map(_token, min(found, key=lambda reading: abs(len(reading) - len(posed.right.tokens)))))
     typed = Answer(tokens[0] if len(tokens) == 1 else tokens if isinstance(posed.right.value, tuple) else list(tokens))
-    return Judgement(False, posed.problem.diagnose(tokens) if posed.problem.diagnose else None, typed.text())
+    return Judgement(False, posed.problem.diagnose(tokens) if posed.problem.diagnose else None, typed)
 
 
 def readings(text: str, skill: Skill) -> list[Reading]:

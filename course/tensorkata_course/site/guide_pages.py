@@ -7,7 +7,7 @@ from textwrap import shorten
 
 from tensorkata_course.explaining.known_errors import KnownError, Message, known_errors
 from tensorkata_course.language import ENGLISH, _, current_language, ngettext
-from tensorkata_course.site.markup import fenced, lab_address, link, raw
+from tensorkata_course.site.markup import fenced, lab_address, link, practice_address, raw
 from tensorkata_course.sources.catalogue import built_in_lessons
 from tensorkata_course.sources.folder import FolderLesson
 from tensorkata_course.sources.lesson import Lesson
@@ -23,6 +23,7 @@ def front_page(lessons: list[FolderLesson], *, with_lab: bool) -> str:
     buttons = [link(f"{first}.html", _("Start reading"), "tk-button tk-primary")]
     if with_lab:
         buttons.append(link(lab_address(language, first), _("Open in browser"), "tk-button"))
+        buttons.append(link(practice_address(language), _("Practice"), "tk-button"))
     buttons += [link("errors.html", _("Look up an error message"), "tk-button")]
     buttons += [link("glossary.html", _("Glossary"), "tk-button")]
     parts = in_parts(lessons)
@@ -71,6 +72,7 @@ def _lab_guide() -> list[str]:
         _("“Open in browser” starts a lesson as a notebook. Python runs in your browser; there is nothing to install."),
         _("Run the cells from the top with Shift+Enter. The first one waits while Python loads."),
         _('`hint("name")` gives a hint, and `solution("name")` a model answer.'),
+        _("“Practice” gives new problems and a placement test. Your mistakes come back there for review."),
         _("Your work is saved in this browser only, and separately for each language. Clearing site data erases it."),
         _("To keep a notebook or hand it in, press “Download” above it."),
         _("A loop that never ends is stopped for you. If a cell still hangs, restart the kernel with the ↻ button."),

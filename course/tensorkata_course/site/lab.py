@@ -11,6 +11,7 @@ from jupyterlite_pyodide_kernel.constants import PYODIDE_CDN_URL, PYODIDE_KERNEL
 from tensorkata_course.errors import UserError
 from tensorkata_course.files import write_atomically
 from tensorkata_course.language import _, using_language
+from tensorkata_course.notebook.practice_notebook import PRACTICE_NOTEBOOK, render_practice_notebook
 from tensorkata_course.notebook.render import notebook_text, render_notebook
 from tensorkata_course.site.runtime import write_runtime
 from tensorkata_course.site.tools import run_tool
@@ -45,6 +46,8 @@ def build_lab(out: Path, lessons: list[FolderLesson], languages: list[str], pyod
         for lesson in lessons:
             text = notebook_text(render_notebook(lesson, language))
             write_atomically(scratch / "files" / language / f"{lesson.name}.ipynb", text)
+        practice = notebook_text(render_practice_notebook(language))
+        write_atomically(scratch / "files" / language / PRACTICE_NOTEBOOK, practice)
     write_atomically(scratch / "jupyter-lite.json", _settings_text(SETTINGS))
     extensions = [*map(_installed_extension, EXTENSIONS), EXTENSION, _site_extension(scratch / "extension")]
     build = {

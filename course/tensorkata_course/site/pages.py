@@ -20,7 +20,7 @@ from tensorkata_course.site.tools import run_tool
 from tensorkata_course.sources.folder import FolderLesson
 
 HERE = Path(__file__).parent
-WIDGET = HERE.parent / "explorers" / "widget"
+WIDGET_FILES = [HERE.parent / "explorers" / name for name in ("widget.js", "widget.css", "notebook_keys.js")]
 SIDEBAR = ["brand", "search", "languages", "scroll-start", "navigation", "scroll-end"]
 
 
@@ -77,10 +77,7 @@ def _configuration(language: str, languages: list[str]) -> dict[str, Any]:
         "html_title": "tensorkata",
         "html_favicon": str(HERE / "static" / "icon.svg"),
         "html_sidebars": {"**": [f"sidebar/{name}.html" for name in SIDEBAR]},
-        "html_static_path": [
-            "_static",
-            *map(str, (HERE / "static", WIDGET.with_suffix(".js"), WIDGET.with_suffix(".css"))),
-        ],
+        "html_static_path": ["_static", *map(str, (HERE / "static", *WIDGET_FILES))],
         "html_css_files": ["widget.css", "site.css"],
         "html_js_files": [(name, {"type": "module"}) for name in ("site.js", "pictures.js")],
         "html_math_renderer": "mathml",

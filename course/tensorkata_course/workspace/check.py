@@ -21,7 +21,7 @@ from tensorkata_course.notebook.recognise import identify
 from tensorkata_course.progress_bar import with_progress_bar
 from tensorkata_course.sources.handout import Handout
 from tensorkata_course.sources.lesson import Lesson
-from tensorkata_course.workspace.progress import record_if_in_workspace
+from tensorkata_course.workspace.recording import record_if_in_workspace
 
 PASSED, FAILED, UNREADABLE = 0, 1, 2
 

@@ -1,15 +1,19 @@
 """What makes a folder a workspace: `.tensorkata/workspace.json`."""
 
 import json
+import sys
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
-from tensorkata_course.files import read_versioned, write_atomically
+from tensorkata_course.files import read_entries, read_versioned, write_atomically
 from tensorkata_course.language import match_language
 
 WORKSPACE_FORMAT = 1
+PROGRESS_FORMAT = 1
 STATE_FOLDER = ".tensorkata"
 HOME_WORKSPACE = "tensorkata-workspace"
+IS_IN_BROWSER = sys.platform == "emscripten"
 
 
 @dataclass(frozen=True)
@@ -23,6 +27,13 @@ class Workspace:
     @property
     def settings_path(self) -> Path:
         return self.state / "workspace.json"
+
+    @property
+    def progress_path(self) -> Path:
+        return self.state / "progress.jsonl"
+
+    def checks(self) -> list[dict[str, Any]]:
+        return read_entries(self.progress_path, PROGRESS_FORMAT)
 
     def exists(self) -> bool:
         return self.settings_path.is_file()
@@ -41,3 +52,16 @@ def find_workspace(folder: Path | None) -> Workspace:
         return Workspace(folder.expanduser().resolve())
     here = Workspace(Path.cwd())
     return here if here.exists() else Workspace(Path.home() / HOME_WORKSPACE)
+
+
+def workspace_around(folder: Path) -> Workspace:
+    """The one that `folder` is in, at any depth; else the one in the home folder."""
+    if IS_IN_BROWSER:
+        return browser_workspace()
+    candidates = map(Workspace, (folder, *folder.parents))
+    return next(filter(Workspace.exists, candidates), Workspace(Path.home() / HOME_WORKSPACE))
+
+
+def browser_workspace() -> Workspace:
+    """JupyterLite keeps this folder in the browser's storage. It has a folder for each language, and no start page."""
+    return Workspace(Path("/drive"))

@@ -1,10 +1,12 @@
+import { followSectionLinks } from "./sections.js";
 import { followStartPage } from "./start_page.js";
 import { stillWhenDead } from "./stills.js";
 
 export default (_load, words) => ({
   id: "tensorkata:plugin",
   autoStart: true,
-  activate({ docRegistry, serviceManager }) {
+  activate({ commands, docRegistry, serviceManager }) {
+    docRegistry.addWidgetExtension("Notebook", { createNew: (panel) => followSectionLinks(panel, commands) });
     docRegistry.addWidgetExtension("Notebook", {
       createNew: (panel) => stillWhenDead(panel, serviceManager.sessions, words),
     });

@@ -6,16 +6,19 @@ const KERNEL_IS_GONE = ["restarting", "autorestarting", "dead"];
 
 const joined = (text) => [text ?? ""].flat().join("");
 const create = (tag, properties) => Object.assign(document.createElement(tag), properties);
+// Practice has no picture to leave behind.
+const hasOwnNote = (data) => joined(data["text/html"]).includes('class="tkp-ended"');
 
 function explorersIn(notebook) {
   return [...(notebook?.cells ?? [])]
     .flatMap(({ outputs }) => Array.from({ length: outputs?.length ?? 0 }, (_, at) => outputs.get(at)))
-    .filter(({ data }) => data[WIDGET] && joined(data[SVG]).includes('class="tkx '));
+    .filter(({ data }) => data[WIDGET] && (joined(data[SVG]).includes('class="tkx ') || hasOwnNote(data)));
 }
 
 // As an image in HTML, which JupyterLab also shows in a notebook that it does not trust.
 function makeStill(output, note) {
   const { [WIDGET]: _dead, ...data } = output.data;
+  if (hasOwnNote(data)) return output.setData({ data });
   const src = `data:${SVG},${encodeURIComponent(joined(data[SVG]))}`;
   const still = create("div", { className: "tkx-still" });
   still.append(create("p", { textContent: note }), create("img", { src, alt: joined(data["text/plain"]) }));
