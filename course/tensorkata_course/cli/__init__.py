@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from tensorkata_course.cli import learn, maintain, site, teach
+from tensorkata_course.cli import learn, maintain, quiz, site, teach
 from tensorkata_course.cli.help import LearnerGroup
 from tensorkata_course.errors import UserError
 from tensorkata_course.language import _
@@ -20,6 +20,7 @@ app = typer.Typer(
 learn.register(app)
 app.command()(maintain.build)
 app.command()(site.site)
+quiz.register(app)
 app.add_typer(teach.teach, name="teach")
 app.add_typer(maintain.author, name="author")
 app.add_typer(maintain.translate, name="translate")
