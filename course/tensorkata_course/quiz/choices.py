@@ -1,33 +1,53 @@
-"""The options of a multiple-choice question: one right, and no way to tell which but to work it out."""
+"""The options of a multiple-choice question: one right, and as little as possible to tell which but working it out."""
 
-from collections import Counter
-from collections.abc import Callable, Sequence
-from itertools import zip_longest
+from collections.abc import Sequence
 from random import Random
 
 from tensorkata_course.practising.answers import Answer
 from tensorkata_course.practising.problems import Posed
-from tensorkata_course.quiz.habits import Habits, finite_numbers
+from tensorkata_course.quiz.habits import Habits
+from tensorkata_course.quiz.likeness import places_of_first
 from tensorkata_course.quiz.near_misses import near_miss, poured
 from tensorkata_course.skills import ERROR
 
-OPTIONS = 5
-PADDINGS = 24
+OPTIONS, MOST_OPTIONS = 5, 7
+PADDINGS = 12
 TRIES = 30
+NEAR_ENOUGH = 0.15
 
 
 def options_of(posed: Posed, habits: Habits, random: Random) -> list[Answer]:
-    """Shuffled. `posed.right` is among them, and no other right answer is.
-
-    Each misconception is one step from the right answer, so the right one would be the most like the others. Of many
-    ways to pad them, we take the one that puts the right answer nearest to a place drawn at random in that ranking.
-    """
+    """Shuffled. `posed.right` is among them, and no other right answer is."""
     needed = [posed.right, *(_nested_alike(answer, posed.right) for answer in posed.wrong.values())]
     needed += _other_kinds(needed, posed, habits, random)
-    paddings = [_padded(needed, posed, habits, random) for _number in range(PADDINGS)]
-    place = random.random()
-    options = min(paddings, key=lambda padded: (-len(padded), _distance_from(place, padded)))
+    if isinstance(posed.right.value, str):
+        options = _padded(needed, OPTIONS, posed, habits, random)
+    else:
+        options = _disguised(needed, posed, habits, random)
     return random.sample(options, len(options))
+
+
+def _disguised(needed: list[Answer], posed: Posed, habits: Habits, random: Random) -> list[Answer]:
+    """Each misconception is one step from the right answer, which would so be the most like the others.
+
+    We draw its place in that ranking, and look for near misses that put it there. Where the misconceptions leave no
+    room to move it from the top, the question gets an option or two more.
+    """
+    place, options = random.random(), needed
+    for size in range(OPTIONS, MOST_OPTIONS + 1):
+        tried = []
+        for _number in range(PADDINGS if size > len(needed) else 1):
+            padded = _padded(needed, size, posed, habits, random)
+            places = places_of_first(padded)
+            stands_out = min(places) <= 1 / sum(not isinstance(each.value, str) for each in padded) < place
+            distance = sum(abs(each - place) for each in places) / len(places)
+            tried.append((len(padded) < size, stands_out, distance, padded))
+            if len(padded) >= size and not stands_out and distance < NEAR_ENOUGH:
+                break
+        is_short, stands_out, _distance, options = min(tried, key=lambda trial: trial[:3])
+        if is_short or not stands_out:
+            break
+    return options
 
 
 def _nested_alike(answer: Answer, right: Answer) -> Answer:
@@ -41,7 +61,7 @@ def _kind(answer: Answer) -> str:
 
 
 def _other_kinds(options: Sequence[Answer], posed: Posed, habits: Habits, random: Random) -> list[Answer]:
-    """One answer of each kind that the skill has, such as `error`, or that it is on offer would be a hint."""
+    """One answer of each kind that the skill has, such as `error`: otherwise, that it is on offer would be a hint."""
     skill, found = posed.topic.skill, {_kind(option): option for option in options}
     given = len(found)
     refusal = [Answer(ERROR)] if skill.form == "value" and ERROR in skill.words else []
@@ -56,45 +76,18 @@ def _is_new(answer: Answer, options: Sequence[Answer], posed: Posed) -> bool:
     return not any(map(answer.is_like, [*options, *posed.also_right]))
 
 
-def _padded(needed: Sequence[Answer], posed: Posed, habits: Habits, random: Random) -> list[Answer]:
-    """The right answer stays first. The near misses gather round one option, which is as often a wrong one."""
+def _padded(needed: Sequence[Answer], size: int, posed: Posed, habits: Habits, random: Random) -> list[Answer]:
+    """The right answer stays first. The near misses gather round one option, which may well be a wrong one."""
     options = list(needed)
-    centres = [option for option in options if not isinstance(option.value, str)]
-    if not centres:
+    if not (starts := [option for option in options if not isinstance(option.value, str)]):
         return options
-    centre = random.choice(centres)
+    centre = random.choice(starts)
     for attempt in range(TRIES):
-        if len(options) >= OPTIONS:
+        if len(options) >= size:
             break
-        start = centre if attempt < TRIES // 3 else random.choice(options)
-        if not isinstance(start.value, str) and _is_new(
-            miss := near_miss(start, posed, habits, random), options, posed
-        ):
+        miss = near_miss(centre if attempt < TRIES // 3 else random.choice(starts), posed, habits, random)
+        if _is_new(miss, options, posed):
             options.append(miss)
+            starts.append(miss)
             centre = random.choice((centre, miss))
     return options
-
-
-def _distance_from(place: float, options: Sequence[Answer]) -> float:
-    return sum(abs(_place_of_first(options, gap) - place) for gap in (_gap_in_place, _gap_in_any_order, _gap_in_size))
-
-
-def _place_of_first(options: Sequence[Answer], gap: Callable[[Answer, Answer], float]) -> float:
-    """Near 0 if it is the most like the others, and near 1 if it is the least. A lone word is like nothing."""
-    rivals = [options[0], *(option for option in options[1:] if not isinstance(option.value, str))]
-    totals = [sum(gap(one, other) for other in rivals if other is not one) for one in rivals]
-    return (sum(total < totals[0] for total in totals) + totals.count(totals[0]) / 2) / len(totals)
-
-
-def _gap_in_place(one: Answer, other: Answer) -> float:
-    return sum(str(mine) != str(theirs) and mine != theirs for mine, theirs in zip_longest(one.tokens, other.tokens))
-
-
-def _gap_in_any_order(one: Answer, other: Answer) -> float:
-    mine, theirs = Counter(finite_numbers(one.tokens)), Counter(finite_numbers(other.tokens))
-    return len(one.tokens) + len(other.tokens) - 2 * (mine & theirs).total()
-
-
-def _gap_in_size(one: Answer, other: Answer) -> float:
-    pairs = zip_longest(finite_numbers(one.tokens), finite_numbers(other.tokens), fillvalue=0)
-    return sum(abs(mine - theirs) for mine, theirs in pairs)

@@ -10,15 +10,16 @@ from tensorkata_course.practising.problems import Posed, Topic, pose
 from tensorkata_course.quiz.drawing import generator
 from tensorkata_course.skills import LEVELS
 
-SAMPLE = 15
+SAMPLE = 10
 
 
 @dataclass(frozen=True)
 class Habits:
-    """`answers` are right ones and `tokens` their parts, each as often as it came up."""
+    """`answers` are right ones, and `span` is the least and the greatest number in them."""
 
     answers: list[Answer]
-    tokens: list[Token]
+    span: tuple[float, float]
+    has_fractions: bool
     is_one_number: bool
     is_order: bool
     brackets: str
@@ -29,9 +30,11 @@ def habits_of(topic: Topic) -> Habits:
     sample = [pose(topic, level, random) for level in LEVELS for _number in range(SAMPLE)]
     answers = [posed.right for posed in sample]
     kinds = [type(answer.value) for answer in answers if not answer.has_words]
+    numbers = finite_numbers([token for answer in answers for token in answer.tokens]) or [0]
     return Habits(
         answers,
-        tokens=[token for answer in answers for token in answer.tokens],
+        span=(min(numbers), max(numbers)),
+        has_fractions=any(isinstance(number, float) for number in numbers),
         is_one_number=not topic.skill.words and all(map(asks_one_number, sample)),
         is_order=any(map(has_several_answers, sample)),
         brackets="()" if kinds.count(tuple) > kinds.count(list) else "[]",

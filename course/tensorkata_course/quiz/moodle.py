@@ -15,7 +15,7 @@ from tensorkata_course.practising.cards import question, working
 from tensorkata_course.practising.problems import Posed, Topic
 from tensorkata_course.quiz.choices import options_of
 from tensorkata_course.quiz.drawing import Quiz, generator
-from tensorkata_course.quiz.habits import Habits, asks_one_number, finite_numbers, habits_of, is_one_number
+from tensorkata_course.quiz.habits import Habits, asks_one_number, habits_of, is_one_number
 from tensorkata_course.quiz.markup import prose, render
 from tensorkata_course.quiz.near_misses import poured
 from tensorkata_course.sources.faults import SourceError
@@ -85,7 +85,7 @@ def _question(posed: Posed, number: str, habits: Habits, random: Random) -> Ques
 
 def _how_to_type(posed: Posed, habits: Habits) -> str:
     """Moodle would read 1/2 as 1. The words are the same for all of a skill's problems, so that they are no hint."""
-    if all(isinstance(number, int) for number in finite_numbers([*habits.tokens, *posed.right.tokens])):
+    if isinstance(posed.right.value, int) and not habits.has_fractions:
         return _("Type one number.")
     return _("Type one number, not a fraction. If it has more than two decimal places, you may round it to two.")
 

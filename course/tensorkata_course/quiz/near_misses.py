@@ -31,17 +31,20 @@ def _stand_ins(answer: Answer, at: int, posed: Posed, habits: Habits) -> Sequenc
     token = answer.tokens[at]
     if isinstance(token, bool):
         return [not token]
-    if isinstance(token, str):
-        alike = [other.tokens for other in habits.answers if _sorts(other) == _sorts(answer)]
-        return [tokens[at] for tokens in alike]
-    if posed.topic.skill.form == "line" and _sorts(answer).count(float) == 1:
+    if posed.topic.skill.form == "line" and _sort(token) is float and _sorts(answer).count(float) == 1:
         return [number for number, line in enumerate(posed.code.split("\n"), 1) if line.strip()]
-    known = [each for other in [posed.right, *posed.wrong.values()] for each in other.tokens if _sort(each) is float]
-    numbers = finite_numbers([*known, *habits.tokens]) or [0]
+    own = [posed.right, *posed.wrong.values()]
+    if isinstance(token, str) or answer.has_words:
+        return [other.tokens[at] for other in [*own, *habits.answers] if _sorts(other) == _sorts(answer)]
+    numeric = [other.tokens for other in own if not other.has_words]
+    known = [each for tokens in numeric for each in tokens if not isinstance(each, bool)]
+    in_place = [tokens[at] for tokens in numeric if len(tokens) == len(answer.tokens)]
+    # Within what the skill's answers span, or a size could be -1.
+    numbers = [*finite_numbers(known), *habits.span]
     low, high = min(numbers), max(numbers)
-    step = 1 if float(token).is_integer() else 0.5
-    slips = [token + step, token - step, token + 2 * step, token - 2 * step, token * 2]
-    return [*known, *(slip for slip in slips if low <= slip <= high)]
+    step = 1 if float(token).is_integer() else 0.25
+    slips = [token + times * step for times in (-2, -1, 1, 2)]
+    return [*known, *in_place, *(slip for slip in slips if low <= slip <= high)]
 
 
 def _sorts(answer: Answer) -> list[type]:
