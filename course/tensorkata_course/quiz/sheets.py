@@ -35,7 +35,7 @@ def sheets_html(quiz: Quiz) -> str:
         title=_("Quiz on tensors"),
         name=_("Your name"),
         answer=_("Answer"),
-        instruction=_("Work each problem out without running it. `tk` behaves as `torch` does."),
+        instruction=_("Work each problem out without running it. `tk` is the course's library, `tensorkata`."),
         versions=[
             (heading, [(question(posed), posed.listing) for posed in problems]) for heading, problems in _headed(quiz)
         ],
