@@ -34,13 +34,13 @@ GUESSES: dict[str, Callable[[str, list[str]], float]] = {
 }
 
 
-def timed(out: Path) -> None:
+def timed(out: Path, versions: int = 1) -> None:
     command = [sys.executable, "-m", "tensorkata_course", "quiz", str(out), "--count", str(COUNT), "--seed", "timing"]
     start, before = perf_counter(), resource.getrusage(resource.RUSAGE_CHILDREN)
-    subprocess.run([*command, "--lang", "en"], check=True, capture_output=True)
+    subprocess.run([*command, "--versions", str(versions), "--lang", "en"], check=True, capture_output=True)
     wall, after = perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN)
     cpu = after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
-    print(f"{out.name}: {COUNT} problems in {wall:.1f} s with start-up ({cpu:.1f} s of CPU)")
+    print(f"{out.name}: {COUNT * versions} problems in {wall:.1f} s with start-up ({cpu:.1f} s of CPU)")
 
 
 def score(guess: Callable[[str, list[str]], float], options: list[str], right: str) -> float:
@@ -77,7 +77,8 @@ def main() -> None:
         problems = json.loads((folder / "quiz.json").read_bytes())
         skills = {problem["skill"] for problem in problems}
         print(f"JSON: {len({problem['code'] for problem in problems})} problems differ, of {len(skills)} skills")
-        guessing(folder / "quiz.xml")
+        timed(folder / "large.xml", versions=10)
+        guessing(folder / "large.xml")
 
 
 if __name__ == "__main__":

@@ -24,7 +24,7 @@ def read(path):
     return json.loads(path.read_bytes(), parse_constant=pytest.fail)
 
 
-def test_lessons_are_named_in_many_ways(own):
+def test_lessons_are_named_in_many_ways(own, monkeypatch):
     lessons = list(built_in_lessons().values())
     third = list(lessons[2].skills)
     assert names() == names("1-17") == [topic.name for topic in topics_of(*lessons)]
@@ -33,6 +33,8 @@ def test_lessons_are_named_in_many_ways(own):
     assert names(" ".join(reversed(third))) == third
     assert names(own / "line", "3", own / "total") == [*third, "own/total", "own/line"]
     assert len(names(own)) == 8
+    monkeypatch.chdir(own.parent)
+    assert names("own/total,3") == [*third, "own/total"]
 
 
 def test_one_option_takes_several_words(quiz, own):

@@ -43,7 +43,7 @@ def test_the_key_has_the_seed_each_answer_and_what_the_wrong_ones_mean(own):
     assert "Seed: s3cret" in key
     for row, posed in zip(rows(key), quiz.problems, strict=True):
         assert f"Title of shape{posed.level}\n{posed.right.text()}" in row
-        assert f"A {posed.wrong['slip'].text()} B {posed.wrong['other'].text()}" in row
+        assert f"A: {posed.wrong['slip'].text()} B: {posed.wrong['other'].text()}" in row
     assert "ASlip of shape.BThe other slip." in text_of(key)
 
 

@@ -33,7 +33,8 @@ def _place(topic: Topic) -> tuple[bool, str, int]:
 
 def _names(value: str) -> list[str]:
     """A folder's own path may have commas and spaces."""
-    if _is_lesson(Path(value)) or _is_lesson(Path(value).parent):
+    path = Path(value)
+    if _is_lesson(path) or (_is_lesson(path.parent) and path.name.isidentifier()):
         return [value]
     return re.findall(r"[^,、\s]+", value) or [value]
 
