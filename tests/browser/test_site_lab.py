@@ -77,7 +77,7 @@ def review_in_another_language(page, site):
     page.get_by_role("link", name="練習", exact=True).click()
     panel = page.locator(".tkp-panel")
     expect(panel.locator(".tkp-status")).to_contain_text("復習")
-    expect(panel.get_by_label("解答")).to_be_focused()
+    expect(panel.get_by_label("解答欄")).to_be_focused()
     page.keyboard.type("？\n")
     expect(panel.locator(".tensorkata-card img")).to_be_visible()
     keep(page, "lite-practice")
@@ -86,7 +86,7 @@ def review_in_another_language(page, site):
     page.goto(site + "ru/index.html")
     page.get_by_role("link", name="Тренировка", exact=True).click()
     expect(panel.locator(".tkp-status")).to_contain_text("Повторение")
-    (kinds,) = execute(page, "print(open('/drive/.tensorkata/practice.jsonl').read())", "stream")[:1]
+    (kinds,) = execute(page, "print(open('/drive/practice.jsonl').read())", "stream")[:1]
     assert '"check"' in kinds["text"] and '"answered"' in kinds["text"]
 
 

@@ -84,7 +84,9 @@ def own(tmp_path_factory):
     folder = tmp_path_factory.mktemp("my lessons, 2") / "own"
     shutil.copytree(ROOT / "course" / "tensorkata_course" / "template", folder)
     (folder / "skills.py").write_text(SKILLS, encoding="utf-8")
-    with (folder / "en.md").open("a", encoding="utf-8") as file:
+    words = (folder / "en.md").read_text(encoding="utf-8").partition("<!-- block: skill.")[0]
+    with (folder / "en.md").open("w", encoding="utf-8") as file:
+        file.write(words)
         file.writelines(f"\n<!-- block: {name} -->\n{text}\n" for name, text in BLOCKS.items())
     return folder
 

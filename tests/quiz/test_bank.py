@@ -9,9 +9,9 @@ from xml.etree import ElementTree
 import pytest
 
 from tensorkata_course.practising.problems import pose, topics_of
+from tensorkata_course.practising.selection import find_topics
 from tensorkata_course.practising.typed import judge
 from tensorkata_course.quiz.choices import options_of
-from tensorkata_course.quiz.choosing import chosen_topics
 from tensorkata_course.quiz.drawing import draw_quiz, plan
 from tensorkata_course.quiz.habits import habits_of
 from tensorkata_course.quiz.markup import prose
@@ -26,7 +26,7 @@ def text_of(markup):
 
 def bank(name, count):
     """Each problem of one skill, with its question."""
-    quiz = draw_quiz(plan(chosen_topics([str(name)]), LEVELS, count, "seed"), 1, "seed")
+    quiz = draw_quiz(plan(find_topics([str(name)]), LEVELS, count, "seed"), 1, "seed")
     _category, *questions = ElementTree.fromstring(bank_xml(quiz))
     return list(zip(quiz.problems, questions, strict=True))
 
@@ -109,7 +109,7 @@ def test_near_misses_are_lines_of_the_code_and_orders_of_its_items(own):
 
 def test_neither_the_likest_option_nor_the_oddest_is_usually_right(own):
     """Unpadded, the right shape would always be the likest: each misconception swaps two of its sizes."""
-    (topic,), random, places = chosen_topics([str(own / "shape")]), Random(0), []
+    (topic,), random, places = find_topics([str(own / "shape")]), Random(0), []
     habits = habits_of(topic)
     while len(places) < 200:
         if (posed := pose(topic, 1, random)).right.value != ERROR:

@@ -11,13 +11,13 @@ import pytest
 
 from support.command import edit, tensorkata
 from tensorkata_course.practising.problems import topics_of
-from tensorkata_course.quiz.choosing import chosen_topics
+from tensorkata_course.practising.selection import find_topics
 from tensorkata_course.skills import ERROR, run
 from tensorkata_course.sources.catalogue import built_in_lessons
 
 
 def names(*values):
-    return [topic.name for topic in chosen_topics(list(map(str, values)))]
+    return [topic.name for topic in find_topics(list(map(str, values)))]
 
 
 def read(path):

@@ -7,7 +7,7 @@ import pytest
 
 from tensorkata_course.language import using_language
 from tensorkata_course.practising.problems import Topic
-from tensorkata_course.quiz.choosing import chosen_topics
+from tensorkata_course.practising.selection import find_topics
 from tensorkata_course.quiz.drawing import draw_quiz, plan
 from tensorkata_course.skills import LEVELS
 from tensorkata_course.sources.faults import SourceError
@@ -45,7 +45,7 @@ def test_one_level_alone(quiz, own):
 
 
 def test_versions_are_equally_hard_and_differ_and_more_can_be_added():
-    slots = plan(chosen_topics([]), LEVELS, 20, "seed")
+    slots = plan(find_topics([]), LEVELS, 20, "seed")
     quiz = draw_quiz(slots, 4, "seed")
     assert all([(posed.topic, posed.level) for posed in version] == slots for version in quiz.versions)
     assert len({posed.code for posed in quiz.problems}) == 80
@@ -55,7 +55,7 @@ def test_versions_are_equally_hard_and_differ_and_more_can_be_added():
 
 
 def test_a_skill_that_runs_out_repeats_as_little_as_it_can(own):
-    slots = plan(chosen_topics([str(own / "scarce")]), LEVELS, 3, "seed")
+    slots = plan(find_topics([str(own / "scarce")]), LEVELS, 3, "seed")
     quiz = draw_quiz(slots, 8, "seed")
     assert all(len(set(version)) == 3 for version in codes(quiz))
     assert list(Counter(posed.code for posed in quiz.problems).values()) == [6] * 4
@@ -65,4 +65,4 @@ def test_a_skill_that_runs_out_repeats_as_little_as_it_can(own):
 
 def test_a_skill_with_nothing_that_the_format_can_hold_is_named(own):
     with pytest.raises(SourceError, match="`total` drew no problem"):
-        draw_quiz(plan(chosen_topics([str(own / "total")]), LEVELS, 1, "seed"), 1, "seed", lambda posed: False)
+        draw_quiz(plan(find_topics([str(own / "total")]), LEVELS, 1, "seed"), 1, "seed", lambda posed: False)

@@ -7,14 +7,14 @@ from dataclasses import replace
 import pytest
 
 from tensorkata_course.practising.answers import Answer
-from tensorkata_course.quiz.choosing import chosen_topics
+from tensorkata_course.practising.selection import find_topics
 from tensorkata_course.quiz.drawing import Quiz, draw_quiz, plan
 from tensorkata_course.quiz.sheets import key_html, sheets_html
 from tensorkata_course.skills import LEVELS
 
 
 def drawn(lesson, count, versions=1):
-    return draw_quiz(plan(chosen_topics([str(lesson)]), LEVELS, count, "seed"), versions, "s3cret")
+    return draw_quiz(plan(find_topics([str(lesson)]), LEVELS, count, "seed"), versions, "s3cret")
 
 
 def text_of(markup):

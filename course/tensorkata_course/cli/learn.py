@@ -97,7 +97,7 @@ def practice(
     workspace = find_workspace(folder) if folder else workspace_around(Path.cwd())
     _choose_language(context, workspace, language)
     if skills:
-        terminal.list_skills(memory_of(workspace).history, find_topics(subjects or []) or built_in_topics())
+        terminal.list_skills(memory_of(workspace).history, find_topics(subjects or []))
     elif not placement:
         terminal.sit(new_practice(workspace, subjects or [], level, seed), count)
     elif subjects or level or count:

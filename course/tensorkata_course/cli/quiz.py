@@ -6,13 +6,13 @@ from typing import Annotated
 import typer
 
 from tensorkata_course.cli.help import LearnerCommand
-from tensorkata_course.cli.teach import _SeveralLessons
+from tensorkata_course.cli.several_lessons import SeveralLessons
 from tensorkata_course.language import current_language, using_language
 from tensorkata_course.quiz import help as words
 from tensorkata_course.sources.catalogue import find_language
 
 
-class _QuizCommand(LearnerCommand, _SeveralLessons):
+class _QuizCommand(LearnerCommand, SeveralLessons):
     pass
 
 

@@ -4,11 +4,11 @@ import codecs
 import math
 from contextlib import AbstractContextManager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
-from typer.core import TyperCommand
 
+from tensorkata_course.cli.several_lessons import SeveralLessons
 from tensorkata_course.errors import UserError
 
 if TYPE_CHECKING:
@@ -44,22 +44,7 @@ def _open(course: Path) -> AbstractContextManager["Classroom"]:
     return open_class(course)
 
 
-class _SeveralLessons(TyperCommand):
-    """Lets one `--lessons` take every value up to the next option."""
-
-    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
-        spread: list[str] = []
-        option = ""
-        for argument in args:
-            if argument.startswith("-"):
-                option = argument.partition("=")[0]
-            elif option == "--lessons" and spread[-1] != option:
-                spread.append(option)
-            spread.append(argument)
-        return super().parse_args(ctx, spread)
-
-
-@teach.command(cls=_SeveralLessons)
+@teach.command(cls=SeveralLessons)
 def init(
     folder: Annotated[Path | None, typer.Argument(metavar="[DIR]", help="The same as --course.")] = None,
     lessons: Annotated[

@@ -11,6 +11,7 @@ from tensorkata_course.practising.record import Placed
 from tensorkata_course.practising.selection import find_topics
 from tensorkata_course.practising.sitting import Sitting
 from tensorkata_course.practising.typed import Judgement
+from tensorkata_course.skills import ERROR
 from tensorkata_course.sources.catalogue import built_in_lessons
 
 LEVEL = 2
@@ -26,7 +27,21 @@ class Probe:
 
 # Lessons 12 and 17 are projects, which no short problem can stand for.
 PROBES = [
-    Probe("elements_after_reshape"),
+    Probe("view_strides_or_error", needs=("01_tensors", "02_strides")),
+    Probe("strides_and_offset", needs=("01_tensors",)),
+    Probe("element_in_storage"),
+    Probe("strided_elements"),
+    Probe("expanded_strides"),
+    Probe("broadcast_values"),
+    Probe("carry_structure", needs=("07_scan",)),
+    Probe("scan_outputs"),
+    Probe("valid_order", needs=("09_backward_loop",)),
+    Probe("chain_gradient"),
+    Probe("broadcast_gradient"),
+    Probe("indexed_writes"),
+    Probe("softmax_values"),
+    Probe("gradient_after_writes"),
+    Probe("head_elements"),
 ]
 
 
@@ -44,7 +59,11 @@ class Placement(Sitting):
         return message.format(number=number, most=self.answered + len(self._waiting))
 
     def _next_problem(self) -> Posed | None:
-        return pose(self._waiting[0][0], LEVEL, self.random) if self._waiting else None
+        """Never one whose answer is `error`, which anyone might guess."""
+        while self._waiting:
+            if (posed := pose(self._waiting[0][0], LEVEL, self.random)).right.value != ERROR:
+                return posed
+        return None
 
     def _remember(self, posed: Posed, judgement: Judgement | None) -> None:
         topic, needs = self._waiting.pop(0)

@@ -15,9 +15,9 @@ from tensorkata_course.skills import ERROR, Skill
 LONGEST_TEXT = 400
 BRACKETS = r"()\[\]{}<>「」『』【】〔〕〈〉《》"
 # What is printed around a value, or said with a line's number.
-WRAPPING = re.compile(r"^answer\s*=+|(?:torch\.|tk\.)?(?:size|tensor|array)(?=\s*\()|,\s*(?:dtype|grad_fn)=[\w.<>]+")
+WRAPPING = re.compile(r"^answer\s*=+|(?:torch\.|tk\.)?(?:size|tensor|array)(?=\s*\()|,\s*\w+=[\w.<>]+")
 LINE = re.compile(r"lines?|строк[аеи]|行目?|№|no\.|#")
-SEPARATOR = rf"[\s,;:、。・→>'\"`«»{BRACKETS}]+|->|(?<=\d)\s*[x×х](?=\s*\d)|\.(?!\d)"
+SEPARATOR = rf"(?<=\d) ?[x×х](?= ?\d)|[\s\u200b-\u200d\ufeff,;:=、。・→>'\"`«»{BRACKETS}]+|->|\.(?!\d)"
 DIGITS = r"(?:\d+(?:\.\d*)?|\.\d+)(?:e[-+]?\d{1,3})?"
 # A sign that follows a number with nothing but a space between is arithmetic, unless it clings to its own number.
 NUMBER = rf"(?<![\d.])(?:[-+]?|(?<![\d.] )[-+] )(?:{DIGITS}(?: ?/ ?{DIGITS})?|inf(?:inity)?|nan)"
@@ -38,7 +38,7 @@ class Number:
             return False
         if not math.isfinite(token):
             return self.value == token or (math.isnan(token) and math.isnan(self.value))
-        return abs(self.value - token) <= self.margin + 1e-6 * max(1, abs(token))
+        return abs(self.value - token) <= self.margin + 1e-5
 
 
 Reading = list[Number | str]
@@ -84,7 +84,7 @@ def _read(text: str, skill: Skill) -> Reading:
     words = "|".join(map(re.escape, sorted(spellings, key=len, reverse=True)))
     refusal = r"|[a-z]*(?:error|exception)" if ERROR in skill.words else ""
     # The words are taken out first, since the long vowel of エラー is also what the minus key types.
-    pieces = re.split(f"({words}{refusal})", text)
+    pieces = re.split(f"({words}{refusal})", _without_filler(text, skill))
     found: Reading = []
     for at, piece in enumerate(pieces):
         found += [spellings.get(piece, ERROR)] if at % 2 else _numbers(piece.translate(LOOK_ALIKES), skill)
@@ -95,8 +95,22 @@ def _spellings(words: Sequence[str]) -> dict[str, Number | str]:
     spellings: dict[str, Number | str] = {name: Number(value) for name, value in TRUTH.items()}
     for language in available_languages():
         with using_language(language):
-            spellings |= {half_width(said).casefold(): word for word, said in own_words().items() if word in words}
+            # Translators: other ways to type the answers "error" and "axis", with spaces between them.
+            others = {ERROR: _("exception fails").split(), "axis": _("dim dimension").split()}
+            for word, said in own_words().items():
+                if word in words:
+                    spellings |= {half_width(each).casefold(): word for each in [said, *others.get(word, [])]}
     return spellings | {word.casefold(): word for word in words}
+
+
+def _without_filler(text: str, skill: Skill) -> str:
+    for language in available_languages():
+        with using_language(language):
+            # Translators: words that may stand around an answer and add nothing, with spaces between them.
+            for filler in _("a an the it is raises").casefold().split():
+                if filler not in skill.words:
+                    text = re.sub(rf"(?<![a-zа-яё]){re.escape(filler)}(?![a-zа-яё])", " ", text)
+    return text
 
 
 def _numbers(text: str, skill: Skill) -> list[Number]:

@@ -7,8 +7,8 @@ from pathlib import Path
 from tensorkata_course.errors import UserError
 from tensorkata_course.language import _
 from tensorkata_course.practising.problems import Topic
+from tensorkata_course.practising.selection import find_topics
 from tensorkata_course.quiz.as_json import can_hold
-from tensorkata_course.quiz.choosing import chosen_topics
 from tensorkata_course.quiz.drawing import Quiz, draw_quiz, plan
 from tensorkata_course.quiz.help import MOST_PROBLEMS
 from tensorkata_course.quiz.outputs import find_format, outputs_of, require_room, write_together
@@ -31,7 +31,7 @@ def make_quiz(
     outputs = outputs_of(out, format_name)
     for output in outputs:
         require_room(output)
-    chosen = chosen_topics(lessons)
+    chosen = find_topics(lessons)
     topics = [topic for topic in chosen if format_name != "json" or topic.skill.form == "value"]
     if not topics:
         raise UserError(_("JSON holds only problems that ask for the value of `answer`, and these skills have none."))

@@ -24,9 +24,9 @@ from tensorkata_course.workspace.state import IS_IN_BROWSER, Workspace
 def new_practice(workspace: Workspace, names: list[str], level: int | None, seed: str | None = None) -> Practice:
     if level not in (None, *LEVELS):
         raise UserError(_("The level is 1, 2 or 3."))
-    memory = memory_of(workspace)
+    chosen, memory = find_topics(names) if names else [], memory_of(workspace)
     studied = studied_lessons(workspace, memory.history)
-    return Practice(memory, Random(seed), find_topics(names), studied=studied, level=level and int(level))
+    return Practice(memory, Random(seed), chosen, studied=studied, level=level and int(level))
 
 
 def new_placement(workspace: Workspace, seed: str | None = None) -> Placement:

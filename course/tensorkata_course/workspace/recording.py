@@ -13,7 +13,7 @@ from tensorkata_course.sources.catalogue import built_in_lessons
 from tensorkata_course.sources.lesson import Lesson
 from tensorkata_course.workspace.progress import ever_passed
 from tensorkata_course.workspace.start_page import write_start_page
-from tensorkata_course.workspace.state import IS_IN_BROWSER, PROGRESS_FORMAT, Workspace, browser_workspace
+from tensorkata_course.workspace.state import IS_IN_BROWSER, PROGRESS_FORMAT, BrowserWorkspace, Workspace
 from tensorkata_grader import Verdict
 
 # These break a rule of the task, or Python's, and say nothing about the idea that it teaches.
@@ -48,7 +48,7 @@ def _follow(workspace: Workspace, memory: Memory) -> None:
 def record_if_in_workspace(folder: Path | None, lesson: Lesson, *verdicts: Verdict) -> None:
     if folder is None or not lesson.is_built_in:
         return
-    workspace = browser_workspace() if IS_IN_BROWSER else Workspace(folder)
+    workspace = BrowserWorkspace() if IS_IN_BROWSER else Workspace(folder)
     if not (IS_IN_BROWSER or workspace.exists()):
         return
     # A folder that cannot be written to must not cost the learner their verdict.

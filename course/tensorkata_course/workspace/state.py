@@ -46,6 +46,17 @@ class Workspace:
         write_atomically(self.settings_path, json.dumps({"format": WORKSPACE_FORMAT, "language": language}) + "\n")
 
 
+@dataclass(frozen=True)
+class BrowserWorkspace(Workspace):
+    """What JupyterLite keeps in the browser's storage. It has a folder for each language, and no start page."""
+
+    folder: Path = Path("/drive")
+
+    @property
+    def state(self) -> Path:
+        return self.folder  # in sight, so that the record can be downloaded
+
+
 def find_workspace(folder: Path | None) -> Workspace:
     """The one in `folder`; by default the current folder if it is one, else the one in the home folder."""
     if folder is not None:
@@ -57,11 +68,6 @@ def find_workspace(folder: Path | None) -> Workspace:
 def workspace_around(folder: Path) -> Workspace:
     """The one that `folder` is in, at any depth; else the one in the home folder."""
     if IS_IN_BROWSER:
-        return browser_workspace()
+        return BrowserWorkspace()
     candidates = map(Workspace, (folder, *folder.parents))
     return next(filter(Workspace.exists, candidates), Workspace(Path.home() / HOME_WORKSPACE))
-
-
-def browser_workspace() -> Workspace:
-    """JupyterLite keeps this folder in the browser's storage. It has a folder for each language, and no start page."""
-    return Workspace(Path("/drive"))

@@ -20,6 +20,7 @@ MODULES_WITH_ALL = [
     "tensorkata_course.capstone",
     "tensorkata_course.transformer",
     "tensorkata_course.explore",
+    "tensorkata_course.skills",
 ]
 OTHER_NAMES = {
     # Notebooks import these.
