@@ -11,6 +11,7 @@ import sys
 from contextlib import redirect_stdout, suppress
 from dataclasses import replace
 from pathlib import Path
+from random import Random
 from typing import get_args
 
 from babel.messages.pofile import write_po
@@ -23,7 +24,14 @@ from tensorkata_course.build import messages
 from tensorkata_course.checking.verdict_card import verdict_card
 from tensorkata_course.errors import UserError
 from tensorkata_course.explorers.explorer import Explorer
+from tensorkata_course.language import using_language
 from tensorkata_course.notebook.render import render_notebook
+from tensorkata_course.practising.marking import Marking
+from tensorkata_course.practising.memory import Memory
+from tensorkata_course.practising.panels import MarkingPanel, SittingPanel
+from tensorkata_course.practising.placement import Placement
+from tensorkata_course.practising.practice import Practice
+from tensorkata_course.practising.selection import built_in_topics
 from tensorkata_course.sources import translations
 from tensorkata_course.sources.catalogue import built_in_lessons
 from tensorkata_course.sources.folder import FolderLesson
@@ -121,6 +129,33 @@ def explorer_states(explorer):
         yield control.label
 
 
+def practice():
+    """A problem of each skill with its verdict, the placement test's result, and the rest of the widget's pages."""
+    memory = Memory(Path("practice.jsonl"))
+    with using_language("xx"):
+        panels = [SittingPanel(Practice(memory, Random(0), [topic]), Path(), None) for topic in built_in_topics()]
+        panels += [SittingPanel(placement := Placement(memory, Random(0)), Path(), None)]
+        marking = MarkingPanel(Marking(memory, built_in_lessons()["03_view"], "why_view_fails"))
+    for panel in panels:
+        panel.act(0, "go", {"answer": "1 * 1"})
+        yield visible(panel.page()["complaint"])
+        panel.act(0, "give_up", {})
+        yield from page_texts(panel, *(["footer"] if panel is panels[0] else []))
+    while placement.posed:
+        panels[-1].act(panels[-1].turn, "give_up", {})
+    marking.act(0, "go", dict.fromkeys(("point0", "point1", "point2"), False))
+    yield from (*page_texts(panels[-1]), *page_texts(marking))
+
+
+def page_texts(panel, *more):
+    page = panel.page()
+    # Values are in a monospace font, and are code or a library's error.
+    result = re.sub(r"<div style=\"display:table;.*?</div></div>", "", page["result"], flags=re.DOTALL)
+    yield from map(visible, [result, *(page[part] for part in ("title", "status", "body", *more))])
+    for control in page["inputs"] + page["settings"]:
+        yield from map(visible, [control["label"], *control["options"].values()])
+
+
 def terminal():
     launch.launch = lambda *arguments, **options: None
     notebook = submissions.save(submissions.solved(language="xx", is_contiguous="1 +"), Path("inbox/1.ipynb"))
@@ -146,4 +181,4 @@ if __name__ == "__main__":
     if sys.argv[1] == "translate":
         translate()
     else:
-        print(json.dumps([*notebooks(), *cards(), *pictures(), *terminal()]))
+        print(json.dumps([*notebooks(), *cards(), *pictures(), *practice(), *terminal()]))

@@ -28,6 +28,13 @@ OTHER_PASSES = {
     "16_attention": ["your-transformer", "spoiled-transformer"],
     "17_your_tensor": ["against-the-reference"],
 }
+EVERY_SKILL = """
+from random import Random
+from tensorkata_course.practising import cards, problems, selection
+drawn = [problems.pose(topic, level, Random(level)) for topic in selection.built_in_topics() for level in (1, 2, 3)]
+answers = [posed.right.tokens for posed in drawn if cards.verdict_card(posed, None).html()]
+answers = [[token if isinstance(token, str) else f"{token:.4f}" for token in tokens] for tokens in answers]
+"""
 EXECUTE = """async code => {
     const kernel = window.jupyterapp.shell.currentWidget.sessionContext.session.kernel;
     const future = kernel.requestExecute({ code, stop_on_error: false });
@@ -88,6 +95,9 @@ def review_in_another_language(page, site):
     expect(panel.locator(".tkp-status")).to_contain_text("Повторение")
     (kinds,) = execute(page, "print(open('/drive/practice.jsonl').read())", "stream")[:1]
     assert '"check"' in kinds["text"] and '"answered"' in kinds["text"]
+    here = {}
+    exec(EVERY_SKILL, here)
+    assert execute(page, f"{EVERY_SKILL}\nprint(answers)", "stream")[0]["text"].strip() == str(here["answers"])
 
 
 def fail_and_mend(notebook):

@@ -51,7 +51,7 @@ def chain_drawing(links: list[Link], values: list[float], square: str) -> Drawin
         drawing.text(x + width // 2, 12, names[at], "mid mono")
         drawing.cell(x, 18, width, Box(f"{values[at]:g}", "tint0"))
         drawing.cell(x, low, width, Box(f"{gradient:g}", "tint1" if at else "good"))
-        drawing.text(x + width // 2, low + CELL_HEIGHT + 15, f"dy/d{names[at]}", "mid mono")
+        drawing.text(x + width // 2, low + CELL_HEIGHT + 15, f"∂y/∂{names[at]}", "mid mono")
     return drawing
 
 
