@@ -56,10 +56,10 @@ class Listing:
 
 @dataclass(frozen=True)
 class Picture:
-    """Trusted HTML or SVG. The plain text has `facts` in its place: none, where it repeats what the words say."""
+    """Trusted HTML or SVG. The plain text has `sketch` in its place: none, where it repeats what the words say."""
 
     html: str
-    facts: str = ""
+    sketch: str = ""
 
 
 CardPart = Prose | Sentence | Label | Rows | Listing | Picture
@@ -178,8 +178,8 @@ def _part_text(part: CardPart) -> str:
             )
         case Listing(text) | Sentence(text) | Label(text):
             return _printable(text)
-        case Picture(facts=facts):
-            return facts
+        case Picture(sketch=sketch):
+            return sketch
 
 
 def _unwrapped(markdown: str) -> str:

@@ -82,7 +82,7 @@ def take_the_placement_test(notebook):
         press_enter(page, panel)
         expect(panel.locator(".tensorkata-card")).to_be_visible()
         press_enter(page, panel)
-    expect(panel).to_contain_text("受講をおすすめします")
+    expect(panel).to_contain_text("学習をおすすめします")
     keep(page, "placement")
     notebook.cell("practice").get_by_label("解答欄").focus()
 

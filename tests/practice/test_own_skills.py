@@ -33,6 +33,13 @@ def test_a_new_lessons_skill_can_be_practised_and_set(folder, tmp_path, monkeypa
     assert {item["skill"] for item in json.loads((tmp_path / "quiz.json").read_bytes())} == {"sums/summed_shape"}
 
 
+def test_a_folder_of_lessons_is_taken_whole_and_a_slip_stops_the_quiz(folder, tmp_path):
+    tensorkata("quiz", tmp_path / "out", "--lessons", tmp_path, "all").succeeded()
+    assert "The shape after a sum" in (tmp_path / "out" / "key.html").read_text(encoding="utf-8")
+    edit(folder / "skills.py", '"keeps_only_the_axis": ', '"misspelt": ')
+    assert "`misspelt`" in tensorkata("quiz", tmp_path / "out", "--lessons", folder).refused()
+
+
 def test_skills_are_not_handed_out_and_change_no_grade(folder):
     lesson = FolderLesson(folder)
     assert not [block for block in Handout(pack(lesson)).texts("en") if block.startswith("skill.")]
@@ -55,6 +62,10 @@ def test_skills_are_not_handed_out_and_change_no_grade(folder):
         ('start = f"x', 'start = f"import math\\nx', "imports something"),
         ("explore.broadcast(", "explore.nothing(", "AttributeError"),
         ('["x.shape"', '["z.shape"', "NameError"),
+        ('"keeps_only_the_axis": ', '"misspelt": ', "`misspelt` is not among"),
+        ("working=[", "solve=lambda: 1, working=[", "if, and only if"),
+        ("picture=lambda: ", "picture=", "functions without arguments"),
+        ('working=["x.shape", f"x.shape[{axis}]"]', 'working="x.shape"', "a list of expressions"),
         ("SKILLS =", "OTHERS =", "define SKILLS"),
     ],
 )

@@ -1,5 +1,6 @@
 """Every built-in skill, on thousands of its problems."""
 
+import json
 from collections import Counter
 from functools import cache
 
@@ -8,9 +9,10 @@ import pytest
 from support.torch_as_tk import torch_as_tk
 from tensorkata_course.build.skill_proofs import sample, skill_faults
 from tensorkata_course.card import Picture
+from tensorkata_course.practising.answers import Answer
 from tensorkata_course.practising.cards import verdict_card
 from tensorkata_course.practising.problems import right_answer, topics_of
-from tensorkata_course.skills import LEVELS, using_library
+from tensorkata_course.skills import LEVELS, run, using_library
 from tensorkata_course.sources.catalogue import built_in_lessons
 
 TOPICS = {topic.name: topic for topic in topics_of(*built_in_lessons().values())}
@@ -51,6 +53,17 @@ def test_every_verdict_has_a_picture_and_the_steps(name):
         assert all(posed.problem.picture and posed.problem.working for posed in problems)
         assert any(isinstance(part, Picture) for part in verdict_card(problems[-1], None).parts)
     assert TOPICS[name].section_title
+
+
+@each_skill
+def test_answer_is_one_tensor_or_plain_data(name):
+    """A program that checks a quiz need not look for tensors inside a tuple."""
+    values = [
+        run(posed.code).answer for level in drawn(name).values() for posed in level[:10] if not posed.problem.solve
+    ]
+    for value in values:
+        data = value.tolist() if hasattr(value, "tolist") else value
+        assert Answer(json.loads(json.dumps(data))).is_like(Answer.of(value))
 
 
 @each_lesson

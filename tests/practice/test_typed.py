@@ -51,6 +51,9 @@ RIGHT = [
     ("view", KINDS, ["view", "View", "ビュー", "представление", "a view", "ビューです"]),
     (("axis", -2), AXIS, ["axis -2", "axis-2", "軸ー２", "ось −2", "axis=-2", "dim -2"]),
     (list("dbca"), LETTERS, ["d b c a", "dbca", "D, B, C, A", "d->b->c->a", "d → b → c → a", '["d", "b", "c", "a"]']),
+    ([30, 81, 68, 33], {}, ["30 81 / 68 33", "30・81・68・33", "index = (30, 81, 68, 33)"]),
+    ([0, 0.5, 0.5], {}, ["０、０。５、０。５", "0 1・2 1 / 2"]),
+    (["int64", "bool"], {"words": ("bool", "int64")}, ["tk.int64 tk.bool", "torch.int64, torch.bool"]),
     (4, LINE, ["4", "line 4", "４行目", "строка 4", "#4"]),
 ]
 
@@ -75,6 +78,11 @@ def test_the_way_of_writing_makes_no_difference(right, skill, texts):
         (10**7, "10000001"),
         (inf, "nan"),
         (0, "()"),
+        (-6, "[-6,0]"),
+        (-6, "ー６、０"),
+        (3.5, "３、５"),
+        (3.5, "３，５"),
+        ([1, 2], "1/2"),
         (ERROR, "0"),
     ],
 )
@@ -94,6 +102,12 @@ def test_a_misconceptions_answer_names_it_and_no_other_does():
 def test_what_is_no_answer_is_refused_rather_than_marked(text):
     with pytest.raises(UserError):
         judge(posed(2), text)
+
+
+@pytest.mark.parametrize(("right", "text"), [([3, 7, 3.5], "3,7,3,5"), (4, "4,0"), ([0.5, 1], "0,5,1")])
+def test_commas_that_may_be_decimal_are_asked_about(right, text):
+    with pytest.raises(UserError, match="Write decimals"):
+        judge(posed(right), text)
 
 
 def test_nothing_typed_is_run(tmp_path):

@@ -11,6 +11,8 @@ from promises.release import all_releases
 from support.command import tensorkata
 from tensorkata_course import CheckFailed, check, mark, practice, setup
 from tensorkata_course.errors import UserError
+from tensorkata_course.explorers.as_text import drawing_text
+from tensorkata_course.explorers.drawing import Box, Drawing, legend, titled
 from tensorkata_course.language import using_language
 from tensorkata_course.notebook.practice_notebook import PRACTICE_NOTEBOOK
 from tensorkata_course.practising.marking import Marking
@@ -50,13 +52,21 @@ def test_a_terminal_names_the_misconception_and_remembers_it(workspace, type_in,
         mistake, answer = next(iter(posed.wrong.items()))
         type_in("1 + 1", answer.text(), "q")
         wanted = [posed.topic.text("mistake", mistake), posed.topic.place, "03_view.ipynb", "`+ 1`"]
-        wanted += [posed.code.splitlines()[-1], posed.problem.picture().facts().splitlines()[0]]
+        wanted += [posed.code.splitlines()[-1], *drawing_text(posed.problem.picture().poster().drawing).splitlines()]
     out = tensorkata("practice", SKILL, "--seed", "7", "--lang", language).succeeded()
     assert [text for text in wanted if text not in out] == []
     assert list(memory_of(workspace).history.reviews[SKILL]) == [mistake]
     assert "1 mistake is due for review.\n\n- View, copy or error" in start_page(workspace)
     assert "| View, copy or error | ○○○ | **due** |" in start_page(workspace)
     assert "1 mistake is due" in tensorkata("progress").succeeded()
+
+
+def test_a_terminal_gets_a_pictures_cells_in_their_places():
+    cells = Drawing()
+    for at, box in enumerate([Box("1", under="0"), Box("20", "now", under="1"), Box("3", "ghost"), Box("<")]):
+        cells.cell(32 * (at % 3), 45 * (at // 3), 32, box)
+    cells.place(0, 90, legend([("now", "a colour")]))
+    assert drawing_text(titled("行列", cells)).split("\n") == ["行列", "[ 1]<20>( 3)", "  0   1", "[ <]"]
 
 
 def test_without_a_workspace_the_home_folder_remembers(home, tmp_path, type_in, monkeypatch):

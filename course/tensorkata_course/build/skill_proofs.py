@@ -59,17 +59,13 @@ def _level_flaws(problems: list[Posed]) -> Iterator[str]:
 
 
 def _problem_flaw(posed: Posed) -> str | None:
-    skill, lines = posed.topic.skill, posed.code.split("\n")
+    lines = posed.code.split("\n")
     if len(lines) > MOST_LINES or max(map(len, lines)) > WIDEST_LINE:
         return f"the code has more than {MOST_LINES} lines, or a line has more than {WIDEST_LINE} characters"
     if any(isinstance(node, ast.Import | ast.ImportFrom) for node in ast.walk(ast.parse(posed.code))):
         return "the code imports something"
-    if (skill.form == "value") != (posed.problem.solve is None):
-        return 'a problem has `solve` if, and only if, the form of its skill is not "value"'
     if len(posed.right.tokens) > LONGEST_ANSWER:
         return f"the answer has more than {LONGEST_ANSWER} numbers"
-    if unknown := [name for name in posed.problem.mistakes if name not in skill.mistakes]:
-        return f"`{unknown[0]}` is not among the skill's mistakes"
     for mistake, answer in [(None, posed.right), *posed.wrong.items()]:
         try:
             judgement = judge(posed, answer.text())

@@ -17,6 +17,7 @@ PAGE_WIDTH = 780
 PHONE_WIDTH = 380
 CELL_HEIGHT = 30
 LINE_HEIGHT = 19
+SWATCH_HEIGHT = 14
 
 _TINTS = ("#3b82d6", "#e69f00", "#1fa67a", "#b565c9", "#33b5cf", "#8f9a3a")
 _RED, _GREEN, _BLUE = "#e0533d", "#2e9e5b", "#3b82d6"
@@ -240,7 +241,7 @@ def legend(entries: Iterable[tuple[str, str]]) -> Drawing:
     parts = []
     for style, meaning in entries:
         part = Drawing()
-        part.cell(0, 1, 20, Box("", style), 14)
+        part.cell(0, 1, 20, Box("", style), SWATCH_HEIGHT)
         part.text(26, 12, meaning, "small dim")
         parts.append(part)
     return row(parts, gap=16)

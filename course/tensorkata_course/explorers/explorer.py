@@ -111,21 +111,14 @@ class Explorer(ABC):
         notes = column((paragraph(str(note).replace("`", ""), width) for note in self._notes(scene)), gap=3)
         return column([scene.drawing, notes]).svg(scene.title, paper=True)
 
-    def facts(self) -> str:
-        """What `picture` shows, in plain text."""
-        with using_language(self.language):
-            return self._in_words(self.poster())
-
-    def _in_words(self, scene: Scene) -> str:
-        complaints = [Caption(self.complaint, "bad")] if self.complaint else []
-        return "\n  ".join(map(str, [scene.title, *scene.facts, *self._notes(scene), *complaints]))
-
     def _notes(self, scene: Scene) -> list[Caption]:
         return scene.notes if self.with_notes else []
 
     def __repr__(self) -> str:
         with using_language(self.language):
-            return self._in_words(self.scene())
+            scene = self.scene()
+        complaints = [Caption(self.complaint, "bad")] if self.complaint else []
+        return "\n  ".join(map(str, [scene.title, *scene.facts, *self._notes(scene), *complaints]))
 
     def _repr_mimebundle_(self, **_options: Any) -> dict[str, Any]:
         bundle: dict[str, Any] = {"text/plain": repr(self), "image/svg+xml": self.picture()}

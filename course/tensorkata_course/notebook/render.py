@@ -66,7 +66,10 @@ def _cells_for(
 ) -> list[Json]:
     solved = audience == "solution"
     if cell.kind == "text":
-        return [handed_out_cell("markdown", cell.id, lesson.text(cell.id, language))]
+        text = lesson.text(cell.id, language)
+        if audience == "learner" and lesson.is_built_in and cell == _last_text(lesson):
+            text += "\n\n> " + _("For new problems on this lesson, run `practice()` in a new cell.")
+        return [handed_out_cell("markdown", cell.id, text)]
     if cell.kind == "question":
         notes = [_points(QUESTION_POINTS)]
         if audience == "learner" and lesson.is_built_in:
@@ -96,6 +99,10 @@ def _cells_for(
     if cell.id.startswith(TRIES_PYTORCH):
         tags += [OUTPUT_VARIES, NOT_BUILT]
     return [handed_out_cell("code", cell.id, cell.source, {"tags": tags} if tags else {})]
+
+
+def _last_text(lesson: Lesson) -> LessonCell:
+    return next(cell for cell in reversed(lesson.cells) if cell.kind == "text")
 
 
 def _task(cell: LessonCell, lesson: Lesson, language: str, label: str, notes: list[str]) -> Json:

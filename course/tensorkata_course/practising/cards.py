@@ -5,6 +5,8 @@ from typing import Any
 
 from tensorkata_course.card import Card, CardPart, Label, Picture, Prose, Rows, Tone
 from tensorkata_course.checking.picture import picture_html
+from tensorkata_course.explorers.as_text import drawing_text
+from tensorkata_course.explorers.drawing import Drawing
 from tensorkata_course.explorers.explorer import Explorer
 from tensorkata_course.language import _, current_language
 from tensorkata_course.practising.answers import Answer, token_text
@@ -50,7 +52,9 @@ def working(posed: Posed) -> list[tuple[str, str]]:
     done, steps = run(posed.code), []
     for expression in posed.problem.working:
         try:
-            steps.append((expression, _value_text(eval(expression, done.names))))
+            value = _value_text(eval(expression, done.names))
+            code, _hash, remark = expression.partition("  # ")
+            steps.append((remark if remark and code == value else expression, value))
         except NameError:
             if not done.error:
                 raise
@@ -69,6 +73,6 @@ def _value_text(value: Any) -> str:
 
 def _picture(posed: Posed) -> Iterator[CardPart]:
     if posed.problem.picture and (drawn := posed.problem.picture()) is not None:
-        facts = drawn.facts() if isinstance(drawn, Explorer) else ""
+        drawing = drawn.poster().drawing if isinstance(drawn, Explorer) else drawn
         if html := picture_html(drawn, posed.topic.title):
-            yield Picture(html, facts)
+            yield Picture(html, f"\n{drawing_text(drawing)}\n" if isinstance(drawing, Drawing) else "")

@@ -20,7 +20,8 @@ def due_sentence(history: History, topics: list[Topic]) -> str:
 
 def due_titles(history: History, topics: list[Topic]) -> list[str]:
     """The first few skills with a mistake that is due."""
-    titles = [topic.title for topic in topics if history.due(topic.name, record.now().date())]
+    counts = {topic: len(history.due(topic.name, record.now().date())) for topic in topics}
+    titles = [topic.title + (f" ({count})" if count > 1 else "") for topic, count in counts.items() if count]
     return titles if len(titles) <= MOST_LISTED else [*titles[: MOST_LISTED - 1], "…"]
 
 

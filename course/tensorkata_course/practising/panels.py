@@ -110,7 +110,7 @@ class SittingPanel(Panel):
         return Page(
             posed.topic.title,
             sitting.status(),
-            f'<pre tabindex="-1">{escape(posed.listing)}</pre>{markdown_to_html(question(posed))}',
+            f"<pre>{escape(posed.listing)}</pre>{markdown_to_html(question(posed))}",
             [
                 Input("field", "answer", _("Answer"), self._typed, enabled=not verdict),
                 Input("button", "go", _("Next problem") if verdict else _("Check")),

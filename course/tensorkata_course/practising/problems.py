@@ -94,16 +94,39 @@ def try_to_pose(topic: Topic, level: int, random: Random) -> Posed | None:
     try:
         if (problem := topic.skill.draw(random, level)) is None:
             return None
+        _require_sound(problem, topic)
         right, also_right = right_answer(problem), list(map(Answer.of, problem.also_right))
         given = {name: Answer.of(value) for name, value in problem.mistakes.items() if value is not None}
+    except SourceError:
+        raise
     except Exception as error:
         raise SourceError(fault_at(topic.lesson.skills_path, error, topic.fault("").line)) from error
+    for token in (token for answer in [right, *also_right] for token in answer.tokens):
+        if isinstance(token, str) and token not in topic.skill.words:
+            raise SourceError(
+                topic.fault(f"`{topic.skill.id}`: the answer `{token}` cannot be typed: add it to `words`")
+            )
     wrong = {name: answer for name, answer in given.items() if not any(map(answer.is_like, [right, *also_right]))}
     if len(wrong) < len(given) and not topic.skill.few_answers:
         return None
     if not wrong or any(one.is_like(other) for one, other in combinations(wrong.values(), 2)):
         return None
     return Posed(topic, level, problem, right, also_right, wrong)
+
+
+def _require_sound(problem: Problem, topic: Topic) -> None:
+    skill = topic.skill
+    if unknown := [name for name in problem.mistakes if name not in skill.mistakes]:
+        flaw = f"`{unknown[0]}` is not among the skill's mistakes"
+    elif (skill.form == "value") != (problem.solve is None):
+        flaw = 'a problem has `solve` if, and only if, the form of its skill is not "value"'
+    elif not all(callable(function) for function in (problem.solve, problem.picture) if function is not None):
+        flaw = "`solve` and `picture` are functions without arguments"
+    elif isinstance(problem.working, str):
+        flaw = "`working` is a list of expressions"
+    else:
+        return
+    raise SourceError(topic.fault(f"`{skill.id}`: {flaw}"))
 
 
 def right_answer(problem: Problem) -> Answer:

@@ -39,7 +39,7 @@ def _place(topic: Topic) -> tuple[bool, str, int]:
 def _names(value: str) -> list[str]:
     """A folder's own path may have commas and spaces."""
     path = Path(value)
-    if _is_lesson(path) or (_is_lesson(path.parent) and path.name.isidentifier()):
+    if path.is_dir() or (_is_lesson(path.parent) and path.name.isidentifier()):
         return [value]
     names = re.findall(r"[^,、，\s]+", value) or [value]
     return [half_width(name) if re.fullmatch(r"[\d－-]+", name) else name for name in names]
@@ -56,7 +56,10 @@ def _topics(name: str) -> list[Topic]:
     try:
         lesson = find_lesson(name)
     except UserError:
-        return [_skill(name)]
+        if name.lower() == "all":
+            return built_in_topics()
+        several = [FolderLesson(path.parent) for path in sorted(Path(name).glob("*/lesson.py"))] if name else []
+        return _with_skills(name, *several) if several else [_skill(name)]
     return _with_skills(name, lesson)
 
 

@@ -45,6 +45,8 @@ def _take_answer(sitting: Sitting) -> None:
 
 
 def _ask(prompt: str) -> str:
+    if sys.stdin is None:
+        raise EOFError
     text = input(prompt)
     if not sys.stdin.isatty():
         print()

@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
 from tensorkata_course.errors import UserError
@@ -15,7 +16,10 @@ from tensorkata_course.skills import ERROR, Skill
 LONGEST_TEXT = 400
 BRACKETS = r"()\[\]{}<>「」『』【】〔〕〈〉《》"
 # What is printed around a value, or said with a line's number.
-WRAPPING = re.compile(r"^answer\s*=+|(?:torch\.|tk\.)?(?:size|tensor|array)(?=\s*\()|,\s*\w+=[\w.<>]+")
+WRAPPING = re.compile(r"\b(?:torch|tk)\.|(?:size|tensor|array)(?=\s*\()|,\s*\w+=[\w.<>]+")
+NAMING = re.compile(r"([a-z_.]+) ?=+")
+# Not a Japanese comma, and not before zeros alone: `4,0` is far more often a pair.
+DECIMAL_COMMA = re.compile(r"(?<=[0-9]),(?=0*[1-9])")
 LINE = re.compile(r"lines?|строк[аеи]|行目?|№|no\.|#")
 SEPARATOR = rf"(?<=\d) ?[x×х](?= ?\d)|[\s\u200b-\u200d\ufeff,;:=、。・→>'\"`«»{BRACKETS}]+|->|\.(?!\d)"
 DIGITS = r"(?:\d+(?:\.\d*)?|\.\d+)(?:e[-+]?\d{1,3})?"
@@ -54,29 +58,48 @@ class Judgement:
 
 
 def judge(posed: Posed, text: str) -> Judgement:
-    """Raises UserError for a text that is no answer at all. That is not held against the learner."""
+    """Raises UserError for a text that is no answer, or may mean two things. That is not held against the learner."""
     found = readings(text, posed.topic.skill)
-    for mistake, answer in [(None, posed.right), *((None, also) for also in posed.also_right), *posed.wrong.items()]:
-        if any(_fits(reading, answer) for reading in found):
-            return Judgement(mistake is None, mistake, answer)
+    known = [(None, posed.right), *((None, also) for also in posed.also_right), *posed.wrong.items()]
+    for reading in found:
+        for mistake, answer in known:
+            if _fits(reading, answer):
+                return Judgement(mistake is None, mistake, answer)
+    if _may_have_decimal_commas(text, found[0], posed.right):
+        raise UserError(_("A comma may separate two numbers here, or be part of one. Write decimals as in `2.5`."))
     tokens = tuple(map(_token, min(found, key=lambda reading: abs(len(reading) - len(posed.right.tokens)))))
     typed = Answer(tokens[0] if len(tokens) == 1 else tokens if isinstance(posed.right.value, tuple) else list(tokens))
     return Judgement(False, posed.problem.diagnose(tokens) if posed.problem.diagnose else None, typed)
 
 
 def readings(text: str, skill: Skill) -> list[Reading]:
-    """Two where the commas may be decimal ones, as in `0,5; 1,5`."""
+    """The plainest first. There are more where a comma may be a decimal one, or a slash may end a row."""
     if len(text) > LONGEST_TEXT:
         raise UserError(_("No answer is longer than {count} characters.").format(count=LONGEST_TEXT))
     tidy = WRAPPING.sub(" ", " ".join(half_width(text).casefold().split()))
+    if (name := NAMING.match(tidy)) and name[1] not in _spellings(skill.words):
+        tidy = tidy[name.end() :]
     if skill.form == "line":
         tidy = LINE.sub(" ", tidy)
     if not re.search(rf"[\w∞]|[{BRACKETS}]", tidy):
         raise UserError(_("Type your answer first."))
-    found = [_read(tidy, skill)]
-    if re.search(r"\d[,、]\d", tidy) and not re.search(r"\.\d|\d[,、]\d+[,、]\d", tidy):
-        found.append(_read(re.sub(r"(?<=\d)[,、](?=\d)", ".", tidy), skill))
-    return found
+    versions = [tidy, re.sub(" / |・", " ", tidy)]
+    if DECIMAL_COMMA.search(text):
+        versions.append(DECIMAL_COMMA.sub(".", tidy))
+    found = []
+    for version in versions:
+        with suppress(UserError):
+            found.append(_read(version, skill))
+    return found or [_read(tidy, skill)]  # which raises, and says what could not be read
+
+
+def _may_have_decimal_commas(text: str, reading: Reading, right: Answer) -> bool:
+    """Whether it is the right answer if some of its commas are decimal and some are not, as in `3,7,3,5`."""
+    if not re.search(r"[0-9],[0-9]", text) or right.has_words or not right.is_finite:
+        return False
+    split = [float(part) for token in right.tokens for part in token_text(token).split(".")]
+    is_bare_whole = re.fullmatch(r"\s*-?\d+,0+\s*", text) and _fits(reading[:1], right)
+    return bool(is_bare_whole) or _fits(reading, Answer(split))
 
 
 def _read(text: str, skill: Skill) -> Reading:

@@ -37,10 +37,15 @@ def strides_and_offset(random: Random, level: int) -> Problem | None:
     for name in ("step_not_applied", "start_not_scaled", "strides_left_behind", "inverse_order"):
         believed = layout_after(shape, steps, name)
         mistakes[name] = believed[1:] if believed != right else None
+    mistakes["offset_unmoved"] = (right.strides, 0) if right.offset else None
     return Problem(
         code,
         mistakes=mistakes,
-        working=[*(f"x{chained(steps[:count])}.stride()" for count in range(len(steps))), "y.stride()"],
+        working=[
+            *(f"x{chained(steps[:count])}.stride()" for count in range(len(steps))),
+            "y.stride()",
+            "y.storage_offset()",
+        ],
         picture=lambda: explore.layout(run(f"x = tk.arange({prod(shape)}).view({shape})\n{view}")["y"]),
     )
 
@@ -99,7 +104,7 @@ def writes_between_views(random: Random, values: list[int]) -> list[str]:
         "d = c.clone()",
         f"b[{column}, {random.choice((first, second))}] = {values[1]}",
         f"d[{random.choice((second, third))}] = {values[2]}",
-        "answer = c, d",
+        "answer = c.tolist(), d.tolist()",
     ]
 
 
@@ -129,7 +134,14 @@ SKILLS = [
         "strides_and_offset",
         strides_and_offset,
         section="slicing",
-        mistakes=["strides_from_shape", "step_not_applied", "start_not_scaled", "strides_left_behind", "inverse_order"],
+        mistakes=[
+            "strides_from_shape",
+            "step_not_applied",
+            "start_not_scaled",
+            "offset_unmoved",
+            "strides_left_behind",
+            "inverse_order",
+        ],
         exercises=[
             "contiguous_strides",
             "storage_index",

@@ -44,7 +44,7 @@ def recurrent_steps(random: Random, level: int) -> Problem | None:
 
     shares = {"w": total * before, "b": total.expand(xs.shape)} if b else {"w": total * before}
     return Problem(
-        "\n".join([*lines, "answer = w.grad, b.grad" if b else "answer = w.grad"]),
+        "\n".join([*lines, "answer = w.grad.item(), b.grad.item()" if b else "answer = w.grad"]),
         mistakes={
             "weight_not_summed": answer(total * (tk.arange(steps) == 0)),
             "nothing_carried": answer(totals(own, 0.0)),
@@ -52,11 +52,7 @@ def recurrent_steps(random: Random, level: int) -> Problem | None:
             "output_for_input": answer(total, after),
             "mean_for_sum": answer(total, scale=0.5) if level == 3 else None,
         },
-        working=[
-            f"{before.squeeze(0).tolist()}  # h[t-1]",
-            f"{total.tolist()}  # G[t]",
-            *(f"{sum_text(each.flatten().tolist())}  # {name}.grad" for name, each in shares.items()),
-        ],
+        working=[f"{sum_text(each.flatten().tolist())}  # {name}.grad" for name, each in shares.items()],
         picture=lambda: tables(
             {"x[t]": xs, "h[t-1]": before, "h[t]": after, "G[t]": total.expand(xs.shape), "G[t] * h[t-1]": shares["w"]}
         ),

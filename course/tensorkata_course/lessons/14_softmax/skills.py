@@ -23,6 +23,7 @@ def call(random: Random, reduction: Reduction) -> str:
 
 def reduced(shape: Shape, reduction: Reduction, belief: str = "") -> Shape:
     dim, keep = reduction
+    keep = keep or belief == "keeps_the_axis"
     if -dim > len(shape) or (belief == "minus_three_is_too_far" and -dim == len(shape)):
         raise IndexError(dim)
     if keep and belief == "keeps_the_size":
@@ -75,6 +76,7 @@ def negative_axes(random: Random, level: int) -> Problem | None:
     applies = {
         "minus_three_is_too_far": any(-dim == len(shapes[name]) for name, dim in sources),
         "keeps_the_size": any(keep for _dim, keep in steps),
+        "keeps_the_axis": level == 1 and not steps[0][1],
         "names_the_survivor": True,
         "axes_keep_their_numbers": level == 2 and not steps[0][1],
         "sum_finds_its_place": level == 3 and not all(keep for _dim, keep in steps),
@@ -199,6 +201,8 @@ def through_softmax(random: Random) -> Problem | None:
     scores = far_apart(random, random.choice((4, 5)), least=-4)
     arriving, probs = random.choices(range(-8, 17, 4), k=len(scores)), shares(scores)
     pairs = list(zip(probs, arriving, strict=True))
+    if len({g for p, g in pairs if p}) == 1 and random.random() < 0.8:
+        return None  # or all zeros would be a good guess
     code = (
         f"scores = {floats(scores)}\nscores.requires_grad_()\ng = {floats(arriving)}\n"
         "p = scores.softmax(-1)\n(p * g).sum().backward()\nanswer = scores.grad"
@@ -298,6 +302,7 @@ SKILLS = [
         mistakes=[
             "minus_three_is_too_far",
             "keeps_the_size",
+            "keeps_the_axis",
             "names_the_survivor",
             "axes_keep_their_numbers",
             "sum_finds_its_place",

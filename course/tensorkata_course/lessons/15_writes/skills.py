@@ -13,12 +13,12 @@ from tensorkata_course.toolbox.score_tables import floats
 def saved_picture(code: str) -> Any:
     """The explorer steps through a function and shows its source, so the code is made into one."""
     file_name, lines = "<saved problem>", [line for line in code.split("\n") if not line.startswith("answer")]
-    source = "def problem():\n" + indent("\n".join(lines), "    ") + "\n"
+    source = "def f():\n" + indent("\n".join(lines), "    ") + "\n"
     names: dict[str, Any] = {"tk": tk, "__name__": __name__}
     exec(compile(source, file_name, "exec"), names)
     linecache.cache[file_name] = (len(source), None, source.splitlines(keepends=True), file_name)
     try:
-        return explore.saved(names["problem"])
+        return explore.saved(names["f"])
     finally:
         linecache.cache.pop(file_name, None)
 
