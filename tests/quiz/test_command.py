@@ -103,6 +103,8 @@ def test_where_it_goes_and_that_it_replaces_an_earlier_one(tmp_path, quiz, own, 
         quiz(name, *options, "--lessons", own / "total", "--seed", seed)
         paths = filter(Path.is_file, tmp_path.rglob("*"))
         found.append({path.relative_to(tmp_path).as_posix(): path.read_bytes() for path in paths})
+    backups = [found[1].pop(file) for file in list(found[1]) if "backups/" in file]
+    assert backups == [found[0][file] for file in files if "key" in file]
     assert sorted(found[1]) == files
     assert all(found[0][file] != found[1][file] for file in files)
 

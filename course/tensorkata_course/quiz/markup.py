@@ -7,29 +7,23 @@ from html import escape
 from pathlib import Path
 from typing import Any
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from jinja2 import Environment
 from markupsafe import Markup
 
 from tensorkata_course.card import markdown_to_html, with_code_spans
 from tensorkata_course.language import current_language
+from tensorkata_course.templating import templates_in
 
 NOT_IN_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 @cache
 def _templates() -> Environment:
-    loader = FileSystemLoader(Path(__file__).parent / "templates")
-    templates = Environment(
-        loader=loader,
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        keep_trailing_newline=True,
-        auto_reload=False,
+    return templates_in(
+        Path(__file__).parent / "templates",
+        prose=prose,
+        title_html=lambda title: Markup(with_code_spans(escape(title))),
     )
-    templates.filters |= {"prose": prose, "title_html": lambda title: Markup(with_code_spans(escape(title)))}
-    return templates
 
 
 def render(template: str, **values: Any) -> str:

@@ -1,11 +1,13 @@
 """Which files a quiz goes to, and writing them all or none."""
 
+import hashlib
 import os
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
 from tensorkata_course.errors import UserError
+from tensorkata_course.files import write_atomically
 from tensorkata_course.language import _
 from tensorkata_course.quiz.as_json import is_quiz_json, quiz_json
 from tensorkata_course.quiz.drawing import Quiz
@@ -22,6 +24,7 @@ class Output:
     path: Path
     render: Callable[[Quiz], str]
     is_ours: Callable[[bytes], bool]
+    is_key: bool = False
 
 
 def find_format(name: str | None, out: Path) -> str:
@@ -51,7 +54,7 @@ def outputs_of(out: Path, format_name: str) -> list[Output]:
     sheets, key = (
         (out / "sheets.html", out / "key.html") if _is_folder(out) else (out, out.with_stem(f"{out.stem}-key"))
     )
-    return [Output(sheets, sheets_html, has_mark("sheets")), Output(key, key_html, has_mark("key"))]
+    return [Output(sheets, sheets_html, has_mark("sheets")), Output(key, key_html, has_mark("key"), is_key=True)]
 
 
 def require_room(output: Output) -> None:
@@ -64,6 +67,15 @@ def require_room(output: Output) -> None:
     if path.exists() and not (path.is_file() and (not path.stat().st_size or output.is_ours(path.read_bytes()))):
         message = _("{path} exists, and is not an earlier quiz of this kind. Choose another name, or remove it.")
         raise UserError(message.format(path=path))
+
+
+def back_up(key: Path, replacement: str) -> Path | None:
+    """An earlier key may be all that can mark sheets that were handed out, and all that has their seed."""
+    if not key.is_file() or (old := key.read_bytes()) in (b"", replacement.encode("utf-8", "replace")):
+        return None
+    backup = key.parent / "backups" / f"{key.stem}.{hashlib.sha256(old).hexdigest()[:8]}{key.suffix}"
+    write_atomically(backup, old)
+    return backup
 
 
 def write_together(contents: Mapping[Path, str]) -> None:

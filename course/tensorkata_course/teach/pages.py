@@ -7,29 +7,20 @@ from html import escape
 from pathlib import Path
 from typing import Any
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from jinja2 import Environment
 from markdown_it import MarkdownIt
 from markupsafe import Markup
 
 from tensorkata_course.card import markdown_to_html
 from tensorkata_course.teach.summary import points_text
+from tensorkata_course.templating import templates_in
 
 EMBEDDED_PICTURE = re.compile(r"data:image/(png|jpeg|gif|webp);base64,[A-Za-z0-9+/=]+")
 
 
 @cache
 def _templates() -> Environment:
-    loader = FileSystemLoader(Path(__file__).parent / "templates")
-    templates = Environment(
-        loader=loader,
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        auto_reload=False,
-    )
-    templates.filters["points"] = points_text
-    return templates
+    return templates_in(Path(__file__).parent / "templates", points=points_text)
 
 
 def render_page(template: str, **values: Any) -> bytes:
