@@ -11,7 +11,7 @@ from tensorkata_course.practising.selection import find_topics
 from tensorkata_course.quiz.as_json import can_hold
 from tensorkata_course.quiz.drawing import Quiz, draw_quiz, plan
 from tensorkata_course.quiz.help import MOST_PROBLEMS
-from tensorkata_course.quiz.outputs import back_up, find_format, outputs_of, require_room, write_together
+from tensorkata_course.quiz.outputs import backups, find_format, outputs_of, require_room, write_together
 from tensorkata_course.skills import LEVELS
 
 
@@ -39,11 +39,11 @@ def make_quiz(
     slots = plan(topics, LEVELS if level is None else [level], count, seed)
     quiz = draw_quiz(slots, versions, seed, lambda posed: format_name != "json" or can_hold(posed))
     contents = {output.path: output.render(quiz) for output in outputs}
-    backups = [back_up(output.path, contents[output.path]) for output in outputs if output.is_key]
-    write_together(contents)
+    kept = backups(contents, outputs)
+    write_together(contents, kept)
     return [
         *(_("Written: {path}").format(path=output.path) for output in outputs),
-        *(_("The earlier key is kept as {path}.").format(path=path) for path in backups if path),
+        *(_("The earlier key is kept as {path}.").format(path=path) for path in kept.values()),
         _("Versions: {versions}. Problems in each: {count}.").format(versions=versions, count=count),
         _("Seed: {seed}").format(seed=seed),
         *_shortfalls(quiz, chosen),

@@ -2,12 +2,12 @@
 
 import hashlib
 import os
-from collections.abc import Callable, Mapping
+import shutil
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from tensorkata_course.errors import UserError
-from tensorkata_course.files import write_atomically
 from tensorkata_course.language import _
 from tensorkata_course.quiz.as_json import is_quiz_json, quiz_json
 from tensorkata_course.quiz.drawing import Quiz
@@ -69,16 +69,17 @@ def require_room(output: Output) -> None:
         raise UserError(message.format(path=path))
 
 
-def back_up(key: Path, replacement: str) -> Path | None:
+def backups(contents: Mapping[Path, str], outputs: Sequence[Output]) -> dict[Path, Path]:
     """An earlier key may be all that can mark sheets that were handed out, and all that has their seed."""
-    if not key.is_file() or (old := key.read_bytes()) in (b"", replacement.encode("utf-8", "replace")):
-        return None
-    backup = key.parent / "backups" / f"{key.stem}.{hashlib.sha256(old).hexdigest()[:8]}{key.suffix}"
-    write_atomically(backup, old)
-    return backup
+    kept = {}
+    for key in (output.path for output in outputs if output.is_key and output.path.is_file()):
+        if (old := key.read_bytes()) not in (b"", contents[key].encode("utf-8", "replace")):
+            name = f"{key.stem}.{hashlib.sha256(old).hexdigest()[:8]}{key.suffix}"
+            kept[key] = key.parent / "backups" / name
+    return kept
 
 
-def write_together(contents: Mapping[Path, str]) -> None:
+def write_together(contents: Mapping[Path, str], kept: Mapping[Path, Path]) -> None:
     """No file is replaced until all are on the disk, so that a full disk leaves no sheets beside another's key."""
     drafts: dict[Path, Path] = {}
     try:
@@ -88,6 +89,9 @@ def write_together(contents: Mapping[Path, str]) -> None:
             target.parent.mkdir(parents=True, exist_ok=True)
             drafts[draft] = target
             draft.write_bytes(content.encode("utf-8", "replace"))
+        for path, target in kept.items():
+            target.parent.mkdir(exist_ok=True)
+            shutil.copyfile(path, target)
         for draft, target in drafts.items():
             draft.replace(target)
     except OSError as error:
