@@ -64,6 +64,14 @@ def test_a_right_answer_that_could_not_show_the_mistake_leaves_it_due(memory, cl
     assert memory.history.is_due(SKILL, "one", clock.time.date())
 
 
+def test_a_mistake_that_the_chosen_level_cannot_show_waits_for_another(memory, clock):
+    memory.add(FailedCheck("negative_axes", "keeps_the_axis"))
+    solve(practice(memory, "negative_axes", level=3))
+    assert memory.history.is_due("negative_axes", "keeps_the_axis", clock.time.date())
+    assert solve(practice(memory, "negative_axes")).level == 1
+    assert not memory.history.due("negative_axes", clock.time.date())
+
+
 def test_a_check_that_fails_again_and_again_is_one_mistake(memory):
     for _run in range(5):
         memory.add_failed_checks([FailedCheck(SKILL, "one")])

@@ -100,6 +100,8 @@ class Practice(Sitting):
                 posed = pose(topic, near, self.random)
                 if posed.code not in self._seen and (not mistake or mistake in posed.testable):
                     return posed
+        if self.level:
+            self._review = None  # it waits for a level that can show it
         return pose(topic, level, self.random)
 
     def _remember(self, posed: Posed, judgement: Judgement | None) -> None:
