@@ -4,6 +4,7 @@ import gettext
 import locale
 import os
 import sys
+import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -86,3 +87,8 @@ def language_name(language: str) -> str:
     with using_language(language):
         # Translators: the name of your language, in your language.
         return _("English")
+
+
+def half_width(text: str) -> str:
+    """A Japanese keyboard types full-width digits, signs and punctuation."""
+    return unicodedata.normalize("NFKC", text).replace("−", "-")

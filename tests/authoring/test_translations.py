@@ -70,7 +70,7 @@ def test_gaps_are_listed_and_filled_with_marked_english(lesson):
     tensorkata("translate", "accept", "ru", lesson).succeeded()
     tensorkata("translate", "new", "ru", lesson).succeeded()
     verify(lesson).succeeded()
-    assert status(lesson).startswith("ru sums: 9 missing\n  missing: predict_sum_shape.task ")
+    assert status(lesson).startswith("ru sums: 12 missing\n  missing: predict_sum_shape.task ")
     assert FolderLesson(lesson).title("ru") == "Сумма"
     assert re.fullmatch(r"Join what .*\n\n\*\([а-яё ]+\)\*", FolderLesson(lesson).hints("shape_after_sum", "ru")[0])
 

@@ -11,8 +11,8 @@ from tensorkata_course.errors import UserError
 from tensorkata_course.explorers.expressions import MOST_COPIED
 from tensorkata_course.explorers.index_model import MOST_PICKED, as_numpy, indexed, items_of, like, refuse_many
 from tensorkata_course.explorers.libraries import is_array
-from tensorkata_course.explorers.subjects import LONGEST_TEXT, half_width
-from tensorkata_course.language import _
+from tensorkata_course.explorers.subjects import LONGEST_TEXT
+from tensorkata_course.language import _, half_width
 
 MOST_SPELLED = 12
 OPERATORS: dict[type[ast.AST], Callable[..., Any]] = {

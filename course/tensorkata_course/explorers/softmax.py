@@ -19,9 +19,8 @@ from tensorkata_course.explorers.softmax_model import (
     underflowed,
     work_out,
 )
-from tensorkata_course.explorers.subjects import half_width
 from tensorkata_course.explorers.values import brief, number
-from tensorkata_course.language import _
+from tensorkata_course.language import _, half_width
 
 BUTTON_STEP = 100
 

@@ -2,7 +2,6 @@
 
 import operator
 import re
-import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from math import prod
@@ -14,7 +13,7 @@ from tensorkata.layout import Shape, Strides, storage_index, unravel_index
 from tensorkata_course.errors import UserError
 from tensorkata_course.explorers.memory import offset_of, unit_of
 from tensorkata_course.explorers.values import brief, plain
-from tensorkata_course.language import _
+from tensorkata_course.language import _, half_width
 
 HIGHEST_RANK = 32
 LONGEST_TEXT = 300
@@ -81,11 +80,6 @@ def sizes(given: Any, *, least: int | None = None) -> Shape:
     if least is not None and any(size < least for size in shape):
         raise UserError(_("A size cannot be negative, but the shape is {shape}.").format(shape=shape))
     return shape
-
-
-def half_width(text: str) -> str:
-    """A Japanese keyboard types full-width digits, signs and punctuation."""
-    return unicodedata.normalize("NFKC", text).replace("−", "-")
 
 
 def _typed_sizes(text: str) -> list[Any]:

@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from tensorkata_course.errors import UserError
-from tensorkata_course.explorers.subjects import half_width
-from tensorkata_course.language import _
+from tensorkata_course.language import _, half_width
 from tensorkata_course.practising.problems import Topic, topics_of
 from tensorkata_course.sources.catalogue import built_in_lessons, find_lesson, suggestion
 from tensorkata_course.sources.faults import SourceError

@@ -6,8 +6,7 @@ from textwrap import indent
 
 from tensorkata_course.card import Prose, Sentence, parts_text, show
 from tensorkata_course.errors import UserError
-from tensorkata_course.explorers.subjects import half_width
-from tensorkata_course.language import _
+from tensorkata_course.language import _, half_width
 from tensorkata_course.practising.answers import token_text
 from tensorkata_course.practising.cards import question
 from tensorkata_course.practising.history import History

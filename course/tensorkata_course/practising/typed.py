@@ -7,8 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from tensorkata_course.errors import UserError
-from tensorkata_course.explorers.subjects import half_width
-from tensorkata_course.language import _, available_languages, using_language
+from tensorkata_course.language import _, available_languages, half_width, using_language
 from tensorkata_course.practising.answers import Answer, Token, own_words, token_text
 from tensorkata_course.practising.problems import Posed
 from tensorkata_course.skills import ERROR, Skill
