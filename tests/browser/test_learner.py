@@ -73,7 +73,7 @@ def test_from_the_start_page_through_a_wrong_answer_to_a_pass(server, page):
     keep(page, "passed")
 
     page.goto(server.address("lab/tree/00_start.md") + "&reset")
-    expect(page.get_by_role("row").filter(has_text=LESSON.title("ja"))).to_contain_text("●○")
+    expect(page.get_by_role("row").filter(has=page.get_by_role("link", name=LESSON.title("ja")))).to_contain_text("●○")
 
 
 def test_the_open_start_page_follows_a_pass_and_a_wrong_try_takes_nothing_back(server, page):
@@ -82,7 +82,7 @@ def test_the_open_start_page_follows_a_pass_and_a_wrong_try_takes_nothing_back(s
     name = lesson.exercise_ids[0]
     notebook.run("setup")
     notebook.command("docmanager:open", path="00_start.md", options={"mode": "split-right", "activate": False})
-    row = page.get_by_role("row").filter(has_text=lesson.title("ja"))
+    row = page.get_by_role("row").filter(has=page.get_by_role("link", name=lesson.title("ja")))
     expect(row).to_contain_text("0/")
     notebook.type(name, lesson.cell(name).solved)
     notebook.run(name)
