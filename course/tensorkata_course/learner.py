@@ -161,7 +161,8 @@ def practice(*subjects: str | int, level: int | None = None, language: str | Non
     if not names and lesson and lesson.is_built_in:
         names = [lesson.name]
     with using_language(find_language(language) if language else current_language()):
-        show_sitting(new_practice(workspace_around(here), names, level), workspace_around(here), here)
+        workspace = workspace_around(here)
+        show_sitting(new_practice(workspace, names, level), workspace, here)
 
 
 def placement(*, language: str | None = None) -> None:
@@ -170,7 +171,8 @@ def placement(*, language: str | None = None) -> None:
 
     here = _notebook.folder or Path.cwd()
     with using_language(find_language(language) if language else current_language()):
-        show_sitting(new_placement(workspace_around(here)), workspace_around(here), here)
+        workspace = workspace_around(here)
+        show_sitting(new_placement(workspace), workspace, here)
 
 
 def mark(question: str) -> None:

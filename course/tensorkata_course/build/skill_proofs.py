@@ -11,7 +11,6 @@ from tensorkata_course.practising.problems import Posed, Topic, pose
 from tensorkata_course.practising.typed import judge
 from tensorkata_course.skills import LEVELS
 from tensorkata_course.sources.faults import Fault, SourceError
-from tensorkata_course.sources.folder import fault_at
 
 SAMPLE = 60
 CARDS = 3
@@ -33,7 +32,7 @@ def skill_faults(topic: Topic) -> list[Fault]:
     except SourceError as error:
         return list(error.faults)
     except Exception as error:
-        return [fault_at(topic.lesson.skills_path, error, topic.fault("").line)]
+        return [topic.fault_from(error)]
     drawn = [posed for problems in samples.values() for posed in problems]
     if not any(posed.problem.diagnose for posed in drawn):
         told = {name for posed in drawn for name in posed.wrong}

@@ -50,6 +50,9 @@ class Topic:
     def fault(self, message: str) -> Fault:
         return Fault(self.lesson.skills_path, line_of(self.lesson, self.skill.id, "skills.py"), message)
 
+    def fault_from(self, error: Exception) -> Fault:
+        return fault_at(self.lesson.skills_path, error, line_of(self.lesson, self.skill.id, "skills.py"))
+
 
 @dataclass(frozen=True)
 class Posed:
@@ -84,13 +87,13 @@ def topics_of(*lessons: FolderLesson) -> list[Topic]:
 
 def pose(topic: Topic, level: int, random: Random) -> Posed:
     for _try in range(MOST_TRIES):
-        if posed := try_to_pose(topic, level, random):
+        if posed := _try_to_pose(topic, level, random):
             return posed
     message = f"`{topic.skill.id}` drew no problem of level {level} whose mistakes all give answers of their own"
     raise SourceError(topic.fault(message))
 
 
-def try_to_pose(topic: Topic, level: int, random: Random) -> Posed | None:
+def _try_to_pose(topic: Topic, level: int, random: Random) -> Posed | None:
     try:
         if (problem := topic.skill.draw(random, level)) is None:
             return None
@@ -100,7 +103,7 @@ def try_to_pose(topic: Topic, level: int, random: Random) -> Posed | None:
     except SourceError:
         raise
     except Exception as error:
-        raise SourceError(fault_at(topic.lesson.skills_path, error, topic.fault("").line)) from error
+        raise SourceError(topic.fault_from(error)) from error
     for token in (token for answer in [right, *also_right] for token in answer.tokens):
         if isinstance(token, str) and token not in topic.skill.words:
             raise SourceError(

@@ -86,7 +86,7 @@ def readings(text: str, skill: Skill) -> list[Reading]:
     if DECIMAL_COMMA.search(text):
         versions.append(DECIMAL_COMMA.sub(".", tidy))
     found = []
-    for version in versions:
+    for version in dict.fromkeys(versions):
         with suppress(UserError):
             found.append(_read(version, skill))
     return found or [_read(tidy, skill)]  # which raises, and says what could not be read

@@ -19,7 +19,6 @@ from tensorkata_course.quiz.habits import Habits, asks_one_number, habits_of, is
 from tensorkata_course.quiz.markup import prose, render
 from tensorkata_course.quiz.near_misses import poured
 from tensorkata_course.sources.faults import SourceError
-from tensorkata_course.sources.folder import fault_at
 
 # What rounding to two decimal places takes, and a little. It is under half of the smallest gap between two answers.
 ROUNDING = 0.0051
@@ -123,7 +122,7 @@ def _general_feedback(posed: Posed) -> str:
     try:
         steps: Sequence[tuple[str, str]] = working(posed)
     except Exception as error:
-        raise SourceError(fault_at(posed.topic.lesson.skills_path, error, posed.topic.fault("").line)) from error
+        raise SourceError(posed.topic.fault_from(error)) from error
     items = "".join(f"<li>{_code(label)} → {_code(value)}</li>" for label, value in steps)
     return _html(posed.topic.rule) + (f"\n<ul>{items}</ul>" if items else "")
 

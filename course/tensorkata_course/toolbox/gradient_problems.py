@@ -24,10 +24,6 @@ def literal(tensor: tk.Tensor, requires_grad: bool = False) -> str:
     return f"tk.tensor({tensor.tolist()}{', requires_grad=True' if requires_grad else ''})"
 
 
-def listed(numbers: Sequence[int]) -> str:
-    return ", ".join(map(str, numbers))
-
-
 def sum_text(terms: Sequence[float]) -> str:
     return " + ".join(f"{term + 0.0:g}" for term in terms).replace("+ -", "- ")
 

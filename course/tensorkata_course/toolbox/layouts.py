@@ -1,6 +1,6 @@
 """Cases and judges for exercises on shapes and strides."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import product
 from math import prod
 from random import Random
@@ -45,3 +45,8 @@ def strides_agree(expected: Any, actual: Any, shape: Shape) -> bool:
         type(got) in (int, float) if size == 1 else type(got) is int and got == wanted
         for size, wanted, got in zip(shape, expected, strides, strict=True)
     )
+
+
+def arguments(values: Iterable[object]) -> str:
+    """As they stand between the brackets of a call."""
+    return ", ".join(map(str, values))

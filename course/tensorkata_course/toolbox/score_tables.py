@@ -21,10 +21,6 @@ def floats(values: Any, leaf: bool = False) -> str:
     return f"tk.tensor({converted(values)}{', requires_grad=True' if leaf else ''})"
 
 
-def arguments(numbers: Sequence[int]) -> str:
-    return ", ".join(map(str, numbers))
-
-
 def transposed(table: Table) -> Table:
     return [list(line) for line in zip(*table, strict=True)]
 

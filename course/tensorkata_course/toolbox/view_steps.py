@@ -6,7 +6,7 @@ from random import Random
 from typing import NamedTuple
 
 from tensorkata.layout import contiguous_strides
-from tensorkata_course.toolbox.layouts import Shape
+from tensorkata_course.toolbox.layouts import Shape, arguments
 
 
 class Layout(NamedTuple):
@@ -17,10 +17,6 @@ class Layout(NamedTuple):
 
 def fresh(shape: Shape) -> Layout:
     return Layout(shape, contiguous_strides(shape))
-
-
-def arguments(values: Iterable[object]) -> str:
-    return ", ".join(map(str, values))
 
 
 @dataclass(frozen=True)

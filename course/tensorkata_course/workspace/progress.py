@@ -43,10 +43,12 @@ def read_progress(workspace: Workspace) -> list[LessonProgress]:
 
 def studied_lessons(workspace: Workspace, history: History) -> set[str]:
     """Those of which an exercise has passed, or a skill has been practised."""
+    passed = ever_passed(workspace)
     return {
-        item.lesson.name
-        for item, lesson in zip(read_progress(workspace), built_in_lessons().values(), strict=True)
-        if item.passed or any(history.mastery[skill].answered or history.reviews[skill] for skill in lesson.skills)
+        name
+        for name, lesson in built_in_lessons().items()
+        if passed.intersection(lesson.exercise_ids)
+        or any(history.mastery[skill].answered or history.reviews[skill] for skill in lesson.skills)
     }
 
 

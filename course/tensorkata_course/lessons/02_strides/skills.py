@@ -5,8 +5,8 @@ from typing import Any
 from tensorkata.layout import contiguous_strides
 from tensorkata_course import explore
 from tensorkata_course.skills import Problem, Skill, run
-from tensorkata_course.toolbox.layouts import Shape, small_shapes
-from tensorkata_course.toolbox.view_steps import Cut, Move, arguments, chained, layout_after, random_cut, random_steps
+from tensorkata_course.toolbox.layouts import Shape, arguments, small_shapes
+from tensorkata_course.toolbox.view_steps import Cut, Move, chained, layout_after, random_cut, random_steps
 
 # ---- strides_and_offset
 

@@ -9,8 +9,8 @@ from tensorkata_course import explore
 from tensorkata_course.explorers.drawing import Box, Drawing, row, tint, titled
 from tensorkata_course.explorers.grids import grid
 from tensorkata_course.skills import ERROR, Problem, Skill, run
-from tensorkata_course.toolbox.layouts import Shape, factorisations, small_shapes
-from tensorkata_course.toolbox.view_steps import Layout, arguments, chained, layout_after, random_move, random_steps
+from tensorkata_course.toolbox.layouts import Shape, arguments, factorisations, small_shapes
+from tensorkata_course.toolbox.view_steps import Layout, chained, layout_after, random_move, random_steps
 
 SHAPES = {
     2: [shape for shape in small_shapes([2], range(2, 11)) if 8 <= prod(shape) <= 48],

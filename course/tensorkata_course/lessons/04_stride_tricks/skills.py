@@ -9,8 +9,8 @@ from tensorkata_course import explore
 from tensorkata_course.explorers.drawing import Box, Drawing, column, label, tint
 from tensorkata_course.explorers.grids import strip
 from tensorkata_course.skills import ERROR, Problem, Skill, run
-from tensorkata_course.toolbox.layouts import Shape, small_shapes
-from tensorkata_course.toolbox.view_steps import Cut, Layout, Move, Step, arguments, chained, layout_after, random_steps
+from tensorkata_course.toolbox.layouts import Shape, arguments, small_shapes
+from tensorkata_course.toolbox.view_steps import Cut, Layout, Move, Step, chained, layout_after, random_steps
 
 
 def positions(layout: Layout) -> list[list[int]]:

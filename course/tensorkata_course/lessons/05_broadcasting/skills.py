@@ -7,8 +7,8 @@ from tensorkata.layout import contiguous_strides
 from tensorkata_course import explore
 from tensorkata_course.explorers.broadcast import alignment_drawing
 from tensorkata_course.skills import ERROR, Problem, Skill, run
-from tensorkata_course.toolbox.layouts import Shape
-from tensorkata_course.toolbox.view_steps import arguments, chained, layout_after, random_steps
+from tensorkata_course.toolbox.layouts import Shape, arguments
+from tensorkata_course.toolbox.view_steps import chained, layout_after, random_steps
 
 MOST_DRAWN = 48
 

@@ -7,13 +7,12 @@ from tensorkata_course.skills import Problem, Skill, run
 from tensorkata_course.toolbox.gradient_problems import (
     floats,
     labelled_rows,
-    listed,
     literal,
     sent_back,
     sent_back_drawing,
     tables,
 )
-from tensorkata_course.toolbox.layouts import Shape
+from tensorkata_course.toolbox.layouts import Shape, arguments
 
 # ---- broadcast_gradient
 
@@ -50,7 +49,7 @@ def broadcast_gradient(random: Random, level: int) -> Problem | None:
             "one_route": shares(one_slope).sum(dim=along) if one_slope else None,
         },
         working=[
-            f"x.expand({listed(shape)})",
+            f"x.expand({arguments(shape)})",
             uses,
             f"({uses}).sum(dim={along})" if divided else f"m.sum(dim={along})",
         ],
@@ -65,7 +64,7 @@ CIRCLES = ((1, 2, 0), (2, 0, 1))
 
 
 def ones(shape: Shape, requires_grad: bool = False) -> str:
-    return f"tk.ones({listed(shape)}{', requires_grad=True' if requires_grad else ''})"
+    return f"tk.ones({arguments(shape)}{', requires_grad=True' if requires_grad else ''})"
 
 
 def shapes_drawing(code: str, tensors: list[str]) -> Drawing:
@@ -129,8 +128,8 @@ def shape_after_rule(random: Random) -> Problem:
         shape, order = (n, k, m), random.choice(CIRCLES)
         inverse = tuple(map(order.index, range(3)))
         back = random.choice((order, order[::-1], inverse))
-        start, forward = "", f"x.permute({listed(order)}) + {ones((batch, 1, 1, 1))}"
-        step, is_right = f"g.permute({listed(back)})", back == inverse
+        start, forward = "", f"x.permute({arguments(order)}) + {ones((batch, 1, 1, 1))}"
+        step, is_right = f"g.permute({arguments(back)})", back == inverse
     else:
         on_left = random.random() < 0.5
         shape, other = ((n, k), (k, m)) if on_left else ((k, m), (n, k))
@@ -156,7 +155,7 @@ ROUTES: dict[int, list[tuple[Shape, str, str]]] = {
     ],
     2: [
         *(((size,), f".unfold(0, {window})", "") for size, window in ((4, "2, 1"), (4, "3, 1"), (5, "3, 2"))),
-        *(((2, 2, 2), f".permute({listed(order)})", "") for order in CIRCLES),
+        *(((2, 2, 2), f".permute({arguments(order)})", "") for order in CIRCLES),
         ((4,), "", "cumsum"),
         ((2, 3), "", "cumsum"),
         ((2, 2), "", "@"),
@@ -220,9 +219,9 @@ def view_gradient(random: Random, level: int) -> Problem | None:
         parts = [tables({**given, f"grad = {rule}": grad})] if operation else [label("grad = arriving", "mono")]
         return column([*parts, sent_back_drawing(grad, positions, shape)], gap=16)
 
-    numbered = f"tk.arange({prod(shape)})" + (f".view({listed(shape)})" if len(shape) > 1 else "")
+    numbered = f"tk.arange({prod(shape)})" + (f".view({arguments(shape)})" if len(shape) > 1 else "")
     return Problem(
-        f"x = tk.zeros({listed(shape)}, requires_grad=True)\n{start}\n"
+        f"x = tk.zeros({arguments(shape)}, requires_grad=True)\n{start}\n"
         f"y = {forward}\ny.backward(arriving)\nanswer = x.grad{part}",
         mistakes=mistakes,
         working=[rule, *([numbered + view] if view else []), "x.grad"],

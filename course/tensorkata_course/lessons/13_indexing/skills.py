@@ -7,15 +7,8 @@ import tensorkata as tk
 from tensorkata_course import explore
 from tensorkata_course.explorers.drawing import Box, Drawing, tint
 from tensorkata_course.skills import ERROR, Problem, Skill, run
-from tensorkata_course.toolbox.gradient_problems import (
-    floats,
-    labelled_rows,
-    listed,
-    literal,
-    sent_back,
-    sent_back_drawing,
-)
-from tensorkata_course.toolbox.layouts import Shape
+from tensorkata_course.toolbox.gradient_problems import floats, labelled_rows, literal, sent_back, sent_back_drawing
+from tensorkata_course.toolbox.layouts import Shape, arguments
 
 
 def indices(random: Random, shape: Shape, size: int) -> tk.Tensor:
@@ -65,7 +58,7 @@ def shape_by_one_key(random: Random) -> Problem | None:
         a, mistakes = tk.tensor(flags), {"mask_keeps_shape": shape}
     else:
         a, mistakes = tk.tensor(flags).long(), {"integers_as_mask": replaced(shape, {axis: (sum(flags),)})}
-    code = f"x = tk.zeros({listed(shape)})\na = {literal(a)}\nanswer = x[{key_of({axis: 'a'})}].shape"
+    code = f"x = tk.zeros({arguments(shape)})\na = {literal(a)}\nanswer = x[{key_of({axis: 'a'})}].shape"
     return Problem(
         code,
         mistakes=mistakes,
@@ -83,7 +76,7 @@ def indexed_shape(random: Random, level: int) -> Problem | None:
     shape_a, shape_b = random.sample(random.choice(CLASHING if clashes else FITTING), 2)
     a, b = indices(random, shape_a, shape[first]), indices(random, shape_b, shape[second])
     names = {first: "a", second: "b"}
-    code = f"x = tk.zeros({listed(shape)})\na = {literal(a)}\nb = {literal(b)}\nanswer = x[{key_of(names)}].shape"
+    code = f"x = tk.zeros({arguments(shape)})\na = {literal(a)}\nb = {literal(b)}\nanswer = x[{key_of(names)}].shape"
     mistakes: dict[str, Any] = {"every_combination": replaced(shape, {first: shape_a, second: shape_b})}
     working = ["a.shape", "b.shape"]
     if clashes:
@@ -232,7 +225,7 @@ def gathered(x: tk.Tensor, start: str, dim: int, index: tk.Tensor, rows: list[in
 
 
 def paired(x: tk.Tensor, start: str, rows: tk.Tensor, columns: tk.Tensor) -> Problem:
-    common = listed((rows + columns).shape)
+    common = arguments((rows + columns).shape)
     is_a_row = rows.ndim < columns.ndim
     return Problem(
         f"{start}\nrows = {literal(rows)}\ncolumns = {literal(columns)}\nanswer = x[rows, columns]",
@@ -282,7 +275,7 @@ def random_pick(random: Random, level: int) -> tuple[Shape, str, str]:
 
 def pick_gradient(random: Random, level: int) -> Problem | None:
     shape, arrays, pick = random_pick(random, level)
-    numbered = f"tk.arange({prod(shape)})" + (f".view({listed(shape)})" if len(shape) > 1 else "")
+    numbered = f"tk.arange({prod(shape)})" + (f".view({arguments(shape)})" if len(shape) > 1 else "")
     positions = run(f"{arrays}answer = {numbered}{pick}").answer
     if not 1 < len(set(positions.flatten().tolist())) < positions.numel():
         return None

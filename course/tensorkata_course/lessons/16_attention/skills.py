@@ -7,8 +7,8 @@ from tensorkata.broadcasting import broadcast_shapes
 from tensorkata_course import explore
 from tensorkata_course.explorers.drawing import Drawing, row, tint
 from tensorkata_course.skills import ERROR, Problem, Skill, run
-from tensorkata_course.toolbox.layouts import Shape
-from tensorkata_course.toolbox.score_tables import Table, arguments, floats, lined_up, shares, table, tables, transposed
+from tensorkata_course.toolbox.layouts import Shape, arguments
+from tensorkata_course.toolbox.score_tables import Table, floats, lined_up, shares, table, tables, transposed
 
 # ---- batched_product_shape
 
