@@ -98,8 +98,11 @@ def _add_entrance(out: Path, language: str) -> None:
     """JupyterLite reads its locale from the folder of the page that starts it, whose name must begin with `lab`."""
     entrance = out / f"lab-{language}"
     entrance.mkdir()
-    for name in ("index.html", "jupyter-lite.ipynb"):
-        shutil.copyfile(out / "lab" / name, entrance / name)
+    shutil.copyfile(out / "lab" / "jupyter-lite.ipynb", entrance / "jupyter-lite.ipynb")
+    # JupyterLite names its icon from a script. A browser that is quicker than that asks the host's root for one.
+    page = (out / "lab" / "index.html").read_text(encoding="utf-8")
+    icon = '<link rel="icon" href="../lab/favicon.ico">'
+    write_atomically(entrance / "index.html", page.replace("</head>", f"{icon}</head>", 1))
     settings = json.loads((out / "lab" / "jupyter-lite.json").read_bytes())["jupyter-config-data"]
     settings["appUrl"] = f"/{entrance.name}"
     # A phone shows only the start of the toolbar, and has no Shift+Enter.
