@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from tensorkata_course.cli import learn, maintain, quiz, site, teach
+from tensorkata_course.cli import hub, learn, maintain, quiz, site, teach
 from tensorkata_course.cli.help import LearnerGroup
 from tensorkata_course.errors import UserError
 from tensorkata_course.language import _
@@ -21,6 +21,7 @@ learn.register(app)
 app.command()(maintain.build)
 app.command()(site.site)
 quiz.register(app)
+hub.register(app, teach.teach)
 app.add_typer(teach.teach, name="teach")
 app.add_typer(maintain.author, name="author")
 app.add_typer(maintain.translate, name="translate")

@@ -1,7 +1,6 @@
 """Commands for instructors."""
 
 import codecs
-import math
 from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -28,6 +27,7 @@ def _known_encoding(name: str) -> str:
 Course = Annotated[Path, typer.Option("--course", metavar="DIR", help="The class folder.")]
 Encoding = Annotated[str, typer.Option(help="Of a CSV file, such as cp932 or cp1251.", callback=_known_encoding)]
 OneStudent = Annotated[str, typer.Argument(help="Their id, number, address or name.")]
+Students = Annotated[list[str], typer.Argument(metavar="STUDENT...", help="Ids, numbers, addresses or names.")]
 Matches = Annotated[
     list[str] | None,
     typer.Option(metavar="SENDER=STUDENT", help="Say whose a file is; for a group, A,B. May be repeated."),
@@ -40,7 +40,10 @@ HERE = Path()
 
 def _open(course: Path) -> AbstractContextManager["Classroom"]:
     from tensorkata_course.teach.classroom import open_class
+    from tensorkata_course.teach.folder import ClassFolder
+    from tensorkata_course.teach.privacy import warn_if_open
 
+    warn_if_open(ClassFolder.open(course).root)
     return open_class(course)
 
 
@@ -62,6 +65,13 @@ def init(
     late_penalty: Annotated[
         str | None, typer.Option(metavar="PERCENT", help="Of a lesson's points, for each started day.")
     ] = None,
+    late_cap: Annotated[str | None, typer.Option(metavar="PERCENT", help="The most that lateness can cost.")] = None,
+    grace: Annotated[
+        str | None, typer.Option(metavar="TIME", help="How long after a deadline lateness begins: minutes, 2h or 1d.")
+    ] = None,
+    install_from: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Of tensorkata's wheel, for Colab and other bare kernels.")
+    ] = None,
     course: Course = HERE,
 ) -> None:
     """Make a class folder, or add lessons, students and dates to one."""
@@ -75,19 +85,12 @@ def init(
         encoding=encoding,
         due=due or [],
         timezone=timezone,
-        late_penalty=None if late_penalty is None else _percentage(late_penalty),
+        late_penalty=late_penalty,
+        late_cap=late_cap,
+        grace=grace,
+        install_from=install_from,
     )
     print(summary)
-
-
-def _percentage(text: str) -> float:
-    try:
-        number = float(text.removesuffix("%").replace(",", "."))
-    except ValueError:
-        number = math.nan
-    if not 0 <= number <= 100:
-        raise UserError(f"--late-penalty takes a percentage from 0 to 100, not {text!r}.")
-    return number
 
 
 @teach.command()
@@ -200,10 +203,35 @@ def extend(
 
 
 @teach.command()
-def drop(
-    students: Annotated[list[str], typer.Argument(metavar="STUDENT...", help="Ids, numbers, addresses or names.")],
+def excuse(lesson: OneLesson, students: Students, course: Course = HERE) -> None:
+    """Excuse students from a lesson. It then gives them no grade, and is no part of their total."""
+    from tensorkata_course.teach.allowances import excuse
+
+    with _open(course) as classroom:
+        print(excuse(classroom, classroom.folder.lesson(lesson), students))
+
+
+@teach.command()
+def points(
+    lesson: OneLesson,
+    exercise: Annotated[
+        str | None, typer.Argument(metavar="[EXERCISE]", help="Its id. Without one, lists them with their points.")
+    ] = None,
+    worth: Annotated[str, typer.Argument(metavar="[POINTS]", help="0 leaves it out.", show_default=False)] = "",
     course: Course = HERE,
 ) -> None:
+    """Set what an exercise or a question is worth, or leave it out. Scores keep their share of it."""
+    from tensorkata_course.teach.allowances import list_points, set_points
+
+    with _open(course) as classroom:
+        found = classroom.folder.lesson(lesson)
+        print(
+            list_points(classroom.settle(found)) if exercise is None else set_points(classroom, found, exercise, worth)
+        )
+
+
+@teach.command()
+def drop(students: Students, course: Course = HERE) -> None:
     """Leave someone on the roster, such as a teacher, out of all grades."""
     from tensorkata_course.teach.decide import drop
 
@@ -225,10 +253,10 @@ def undo(
 
 @teach.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})
 def lab(context: typer.Context, course: Course = HERE) -> None:
-    """Open Formgrader, to grade the answers in words. Other options go to JupyterLab."""
-    from tensorkata_course.teach.lab import open_formgrader
+    """Open the marking desk: answers in words, partial credit and held grades. Other options go to JupyterLab."""
+    from tensorkata_course.teach.lab import open_desk
 
-    open_formgrader(course, context.args)
+    open_desk(course, context.args)
 
 
 @teach.command()

@@ -38,6 +38,14 @@ def _outputs(stored: str, lesson: Lesson, language: str) -> list[Json]:
     return [shown, {"output_type": "error", "ename": error, "evalue": card.title, "traceback": []}]
 
 
+def show_points(notebook: Json, points: Mapping[str, float]) -> None:
+    """Formgrader reads what a cell is worth from the notebook."""
+    for cell in notebook["cells"]:
+        about = cell["metadata"].get("nbgrader", {})
+        if about.get("grade_id") in points and about.get("points") != points[about["grade_id"]]:
+            about["points"] = points[about["grade_id"]]
+
+
 def escape_student_html(notebook: Json) -> None:
     """For a rebuilt notebook: Formgrader shows HTML as it is, in a page that holds the instructor's session."""
     for cell in notebook["cells"]:

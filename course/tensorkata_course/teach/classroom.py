@@ -16,6 +16,7 @@ from tensorkata_course.teach.gradebook import Assignment, Gradebook, GradebookEn
 from tensorkata_course.teach.listings import Listing
 from tensorkata_course.teach.migration import migrate
 from tensorkata_course.teach.results import lesson_key, stamp_result
+from tensorkata_course.teach.reweighting import apply_points
 from tensorkata_course.teach.standings import Ledger, late_penalty
 from tensorkata_course.teach.view import View
 from tensorkata_course.workspace.state import STATE_FOLDER
@@ -66,8 +67,8 @@ class Classroom:
         if lesson.name not in self._contents:
             memory = self.folder.root / STATE_FOLDER / "contents" / f"{lesson.name}.json"
             self._contents[lesson.name] = Contents(self.record, lesson, memory, lesson_key(self.folder, lesson))
-        contents = self._contents[lesson.name]
-        return work_out(self.record, lesson.name, self.enrolment, contents, assignment.due, self.folder.zone)
+        folder, contents = self.folder, self._contents[lesson.name]
+        return work_out(self.record, lesson.name, self.enrolment, contents, assignment.due, folder.zone, folder.grace)
 
     def _notice_extensions(self, lesson: FolderLesson, assignment: Assignment, cases: dict[str, Case]) -> bool:
         entries = self.gradebook.submissions(assignment)
@@ -84,7 +85,8 @@ class Classroom:
         return bool(changed)
 
     def publish(self, lesson: FolderLesson) -> Findings:
-        """Bring the students, `submitted/` and the owners of scores into line with the record."""
+        """Bring the students, `submitted/`, the points and the owners of scores into line with the record."""
+        apply_points(self.folder, self.record, self.gradebook, lesson.name)
         findings, enrolled = self.findings(lesson), self.enrolment
         with_work = {name: case.student for name, case in findings.cases.items() if case.attempt}
         students = with_work | {

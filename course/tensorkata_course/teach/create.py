@@ -9,6 +9,7 @@ from tensorkata_course.sources.catalogue import built_in_lessons, find_language,
 from tensorkata_course.sources.faults import SourceError
 from tensorkata_course.sources.folder import FolderLesson
 from tensorkata_course.sources.structure import source_faults
+from tensorkata_course.teach.allowances import read_grace, read_percentage
 from tensorkata_course.teach.classroom import Classroom
 from tensorkata_course.teach.dates import find_zone, read_time, show_time
 from tensorkata_course.teach.evidence.record import Entry, file_id
@@ -17,9 +18,11 @@ from tensorkata_course.teach.gradebook import FILE_NAME, open_gradebook
 from tensorkata_course.teach.handouts import copy_if_private, generate_handouts, write_config
 from tensorkata_course.teach.listings import roster_listings
 from tensorkata_course.teach.lms import canvas
+from tensorkata_course.teach.privacy import make_closed, warn_if_open
 from tensorkata_course.teach.roster import name_key, usable_id
 from tensorkata_course.teach.summary import Summary, counted, points_text
 from tensorkata_course.teach.tables import read_table
+from tensorkata_course.teach.trace import lateness_allowances
 
 NO_DUE_DATE = "none"
 
@@ -33,7 +36,10 @@ def set_up(
     encoding: str,
     due: list[str],
     timezone: str | None,
-    late_penalty: float | None,
+    late_penalty: str | None,
+    late_cap: str | None,
+    grace: str | None,
+    install_from: str | None,
 ) -> Summary:
     """What is not given stays as it was. Bad input is refused before anything is written."""
     root = root.expanduser().resolve()
@@ -50,11 +56,21 @@ def set_up(
         if timezone is not None:
             find_zone(timezone)
             folder.timezone = timezone
-        folder.late_penalty = folder.late_penalty if late_penalty is None else late_penalty
+        if late_penalty is not None:
+            folder.late_penalty = read_percentage(late_penalty, "--late-penalty")
+        if late_cap is not None:
+            folder.late_cap = read_percentage(late_cap, "--late-cap")
+        if grace is not None:
+            folder.grace_minutes = read_grace(grace, "--grace")
+        if install_from is not None:
+            folder.install_from = install_from or None
         return folder, named, _due_dates(folder, due, [lesson.name for lesson in named] or folder.lessons)
 
     plan()
     listed = _read_roster(roster, encoding) if roster else None
+    if not (root / SETTINGS).exists():
+        make_closed(root)
+    warn_if_open(root)
     with exclusively(root):
         folder, named, due_dates = plan()
         for lesson in named:
@@ -84,6 +100,7 @@ def set_up(
     summary.headline = f"{root}: {counted(len(folder.lessons), 'lesson')}, {counted(len(enrolled), 'student')}."
     if folder.late_penalty:
         summary.notes.append(f"Each started day of lateness costs {folder.late_penalty:g}% of a lesson's points.")
+        summary.notes += lateness_allowances(folder)
     return summary
 
 

@@ -90,7 +90,8 @@ def matches(
     return decisions
 
 
-def decide(classroom: Classroom, lesson: FolderLesson, ruling: Ruling) -> Summary:
+def decide(classroom: Classroom, lesson: FolderLesson, ruling: Ruling, only_doubt: str | None = None) -> Summary:
+    """With `only_doubt`, `accept` leaves the student's doubts of other kinds open."""
     before = classroom.settle(lesson)
     decisions = matches(ruling.match, ruling.ignore, before.findings.owners)
     if ruling.timezone is not None:
@@ -101,7 +102,9 @@ def decide(classroom: Classroom, lesson: FolderLesson, ruling: Ruling) -> Summar
             raise UserError("--due-from takes class or worksheet.")
         decisions.append(Decision("due from", ruling.due_from.lower()))
     if ruling.student is not None:
-        decisions += _on_student(before, find_standing(before, ruling.student), ruling)
+        standing = find_standing(before, ruling.student)
+        in_view = [doubt for doubt in standing.doubts if only_doubt in (None, doubt.kind)]
+        decisions += _on_student(before, replace(standing, doubts=in_view), ruling)
     elif ruling.reject or any(one is not None for one in (ruling.file, ruling.time, ruling.deadline, ruling.score)):
         raise UserError("Name the student after the lesson.")
     else:
@@ -162,7 +165,7 @@ def _on_student(ledger: Ledger, standing: Standing, ruling: Ruling) -> list[Deci
     if ruling.score is not None:
         if (points := read_number(ruling.score)) is None or points > ledger.assignment.max_score:
             raise UserError(f"--score takes points from 0 to {points_text(ledger.assignment.max_score)}.")
-        decisions.append(_about(case, "score", str(points)))
+        decisions.append(replace(_about(case, "score", str(points)), out_of=ledger.assignment.max_score))
     if ruling.reject:
         decisions.append(_about(case, "reject"))
     return decisions

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from tensorkata_course.errors import UserError
+from tensorkata_course.language import _
 from tensorkata_course.sources.folder import FolderLesson
 from tensorkata_course.teach.classroom import Classroom
 from tensorkata_course.teach.dates import show_time
@@ -31,7 +32,7 @@ def export_grades(
     if headings and layout != "canvas":
         raise UserError("--column is for --format canvas.")
     summary = Summary()
-    columns = [_column(summary, classroom.settle(lesson), finished_only) for lesson in lessons]
+    columns = [_column(summary, classroom.settle(lesson), layout, finished_only) for lesson in lessons]
     path = output or classroom.folder.root / ("grades.csv" if layout == "csv" else f"grades-{layout}.csv")
     if layout == "csv":
         write_table(path, _spreadsheet(columns))
@@ -45,7 +46,7 @@ def export_grades(
     return summary
 
 
-def _column(summary: Summary, ledger: Ledger, finished_only: bool) -> Column:
+def _column(summary: Summary, ledger: Ledger, layout: str, finished_only: bool) -> Column:
     lesson, graded = ledger.lesson.name, ledger.in_state("graded")
     for standing in ledger.in_state("held", "not graded", "changed since grading"):
         summary.add("Not exported", f"{lesson}, {standing.student.label}: {standing.state}")
@@ -60,7 +61,14 @@ def _column(summary: Summary, ledger: Ledger, finished_only: bool) -> Column:
             f"Those scores {effect}."
         )
     leaving = (standing for standing in graded if not (finished_only and standing.awaiting))
-    return Column(ledger, {one.student.id: one.score for one in leaving if one.score is not None})
+    scores, excused = (
+        {one.student.id: one.score for one in leaving if one.score is not None},
+        ledger.in_state("excused"),
+    )
+    if layout.startswith("moodle"):
+        title = _("Excused, and left out. In Moodle's gradebook, exclude their grade")
+        summary.add(title, *(f"{lesson}, {one.student.label}" for one in excused))
+    return Column(ledger, scores, frozenset(one.student.id for one in excused if layout == "canvas"))
 
 
 def _spreadsheet(columns: list[Column]) -> list[Cells]:

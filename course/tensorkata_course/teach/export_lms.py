@@ -50,7 +50,7 @@ def write_for_import(
     """A blank cell would erase a grade. So the file has those who have every score, and the rest go beside it."""
     students: dict[str, Student] = {}
     for column in columns:
-        for name in column.scores:
+        for name in sorted(column.students):
             if name not in students or not students[name].lms_id:
                 students[name] = column.ledger.standings[name].student
     has_roster = classroom.enrolment.has_roster
@@ -64,7 +64,10 @@ def write_for_import(
         known = {one.id for one in listed if one.lms_id or not one.provisional}
         items = _canvas_items(summary, classroom, columns, headings)
     summary.add("Not on the roster, so left out", *(students[one].label for one in sorted(students.keys() - known)))
-    columns = [Column(one.ledger, {name: one.scores[name] for name in one.scores.keys() & known}) for one in columns]
+    columns = [
+        Column(one.ledger, {name: one.scores[name] for name in one.scores.keys() & known}, one.excused & known)
+        for one in columns
+    ]
 
     def write(target: Path, some: list[Column], names: set[str]) -> None:
         people, scores = [students[name] for name in sorted(names)], {one.lesson: one.scores for one in some}
@@ -72,15 +75,15 @@ def write_for_import(
             target,
             moodle.grade_rows(people, identifiers, scores)
             if layout == "moodle"
-            else canvas.grade_rows(people, items, scores),
+            else canvas.grade_rows(people, items, scores, {one.lesson: one.excused for one in some}),
         )
 
-    scored = [column for column in columns if column.scores]
-    complete = {name for name in known if all(name in column.scores for column in scored)}
+    scored = [column for column in columns if column.students]
+    complete = known.intersection(*(column.students for column in scored))
     write(path, scored, complete)
     for column in columns:
         beside = path.with_name(f"{path.stem}.rest-of-{column.lesson}{path.suffix}")
-        if rest := column.scores.keys() - complete:
+        if rest := column.students - complete:
             write(beside, [column], rest)
             summary.add(
                 "Import these too: a blank cell would erase a grade", f"{beside}: {counted(len(rest), 'grade')}"
@@ -101,7 +104,7 @@ def _canvas_items(
             raise UserError("With several lessons, --column takes LESSON=TITLE.")
         named[classroom.folder.lesson(name).name if equals else columns[0].lesson] = rest if equals else item
     items = {}
-    for column in (one for one in columns if one.scores):
+    for column in (one for one in columns if one.students):
         lesson, points, title = column.ledger.lesson, column.ledger.assignment.max_score, named.get(column.lesson)
         found = canvas.headings_for(
             [title] if title else [lesson.name, lesson.title(classroom.folder.language)], in_canvas

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import asdict, dataclass, field
-from datetime import tzinfo
+from datetime import timedelta, tzinfo
 from pathlib import Path
 from typing import Any
 
@@ -27,6 +27,9 @@ class ClassFolder:
     """A class's settings, and where its files lie.
 
     late_penalty    the per cent of a lesson's points that each started day costs
+    late_cap        the most per cent that lateness costs
+    grace_minutes   how long after a deadline lateness begins
+    install_from    where a bare kernel gets tensorkata. None is the wheel beside the handouts.
     has_roster      whether format 1 had been given one. Later rosters are in the record.
     keeps_evidence  false in format 1, until `migration` has run
     """
@@ -39,6 +42,9 @@ class ClassFolder:
     has_roster: bool = False
     lessons: list[str] = field(default_factory=list)
     keeps_evidence: bool = False
+    late_cap: float = 100
+    grace_minutes: int = 0
+    install_from: str | None = None
 
     @classmethod
     def open(cls, root: Path) -> "ClassFolder":
@@ -63,6 +69,10 @@ class ClassFolder:
     @property
     def zone(self) -> tzinfo | None:
         return find_zone(self.timezone) if self.timezone else None
+
+    @property
+    def grace(self) -> timedelta:
+        return timedelta(minutes=self.grace_minutes)
 
     def lesson(self, name: str) -> FolderLesson:
         """One of this class's lessons, by name or number."""

@@ -14,7 +14,7 @@ from tensorkata_course.grading.notes import note_lines
 from tensorkata_course.language import ENGLISH, using_language
 from tensorkata_course.progress_bar import with_progress_bar
 from tensorkata_course.sources.folder import FolderLesson
-from tensorkata_course.teach.autograded import add_verdicts, escape_student_html
+from tensorkata_course.teach.autograded import add_verdicts, escape_student_html, show_points
 from tensorkata_course.teach.classroom import GRADEBOOK, Classroom
 from tensorkata_course.teach.evidence.cases import Case, Findings
 from tensorkata_course.teach.evidence.record import Entry
@@ -65,7 +65,7 @@ class _Grading:
         self.has_failed = False
 
     def _require_the_lesson_that_was_handed_out(self) -> None:
-        lesson, points = self.lesson, self.assignment.points
+        lesson, points = self.lesson, self.assignment.handed_out
         if self.assignment.answer_cells.keys() != {*lesson.exercise_ids, *lesson.question_ids}:
             raise UserError(
                 f"{lesson.name} no longer has the exercises that were handed out. "
@@ -119,7 +119,7 @@ class _Grading:
             result is not None
             and recorded is not None
             and (result.work, result.key) == (recorded.file, recorded.key) == (case.notebook, self.key)
-            and result.points in ({}, self.assignment.points)
+            and result.points in ({}, self.assignment.handed_out)
             and result.scores(self.assignment.points) == {name: grade.auto for name, grade in recorded.grades.items()}
             and self._notebook_path(student).exists()
         )
@@ -172,10 +172,11 @@ class _Grading:
             graded.attention,
             doubts,
             code,
-            self.assignment.points,
+            self.assignment.handed_out,
         )
 
         add_verdicts(notebook, self.lesson, graded.language, verdicts)
+        show_points(notebook, self.assignment.points)
         escape_student_html(notebook)
         path = self._notebook_path(student)
         for draft in path.parent.glob(".*.tmp"):  # of a run that was killed
@@ -223,7 +224,9 @@ class _Grading:
     def _outdated(self, student: str, result: GradingRecord) -> set[str]:
         if (recorded := self.recorded.get(student)) is None or not recorded.marks(student):
             return set()
-        changed = outdated_marks(recorded, read_result(self.folder, student, self.lesson.name), result)
+        changed = outdated_marks(
+            recorded, read_result(self.folder, student, self.lesson.name), result, self.assignment.points
+        )
         for grade_id in changed:
             remark = f"{grade_id.removesuffix('-check')} has changed since it was scored by hand"
             self.remarks[NEEDS_A_LOOK].append((student, remark))

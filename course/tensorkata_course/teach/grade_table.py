@@ -16,10 +16,15 @@ FORMULA_STARTS = tuple("=+-@\t\r＝＋－＠")
 
 @dataclass(frozen=True)
 class Column:
-    """One lesson, and by student the scores that may leave."""
+    """One lesson, and by student the scores that may leave. `excused` are written as such, where the LMS can say it."""
 
     ledger: Ledger
     scores: dict[str, float]
+    excused: frozenset[str] = frozenset()
+
+    @property
+    def students(self) -> set[str]:
+        return {*self.scores, *self.excused}
 
     @property
     def lesson(self) -> str:

@@ -14,6 +14,7 @@ from tensorkata_course.errors import UserError
 from tensorkata_course.teach.evidence.record import Marks
 from tensorkata_course.teach.listings import NO_TAGS
 from tensorkata_course.teach.roster import Student
+from tensorkata_course.teach.rubrics import TICKS_OF_GRADE, Rubrics, tidy
 
 FILE_NAME = "gradebook.db"
 # The Alembic revision of nbgrader 0.9's tables, which the SQL here is written for.
@@ -26,10 +27,14 @@ SUBMISSION_OF = "SELECT assignment_id FROM submitted_notebook WHERE id = ?"
 
 @dataclass(frozen=True)
 class Grade:
+    """`ticks` are the rubric items behind `manual`. `scale` is its points over those that were handed out."""
+
     auto: float | None
     manual: float | None
     extra: float | None
     needs_a_look: bool
+    ticks: tuple[str, ...] | None = None
+    scale: float = 1
 
     @property
     def score(self) -> float | None:
@@ -66,11 +71,13 @@ class GradebookEntry:
 
     def marks(self, student: str) -> Marks | None:
         """What a person has given, if anything."""
-        scores = {cell: grade.manual for cell, grade in self.grades.items() if grade.manual is not None}
+        grades = {cell: grade for cell, grade in self.grades.items() if grade.scale}
+        scores = {cell: tidy(grade.manual / grade.scale) for cell, grade in grades.items() if grade.manual is not None}
+        ticks = {cell: list(grade.ticks) for cell, grade in grades.items() if grade.ticks is not None}
         extra = {cell: grade.extra for cell, grade in self.grades.items() if grade.extra}
         to_review = [cell for cell in scores if self.grades[cell].needs_a_look]
         return (
-            Marks(self.file, student, scores, extra, to_review, self.comments)
+            Marks(self.file, student, scores, extra, to_review, self.comments, ticks)
             if scores or extra or self.comments
             else None
         )
@@ -78,7 +85,12 @@ class GradebookEntry:
 
 @dataclass(frozen=True)
 class Assignment:
-    """`points` and `graded_cells` are by grade id; the cells' values are row ids."""
+    """All but `answer_cells` are by grade id; the cells' values are row ids.
+
+    points      what each is worth now
+    handed_out  what the source notebook says that it is worth
+    reweighted  the points that we last wrote in place of those, and that its scores are out of
+    """
 
     id: str
     notebook: str
@@ -86,6 +98,8 @@ class Assignment:
     points: dict[str, float]
     graded_cells: dict[str, str]
     answer_cells: dict[str, str]
+    handed_out: dict[str, float]
+    reweighted: dict[str, float]
 
     @property
     def max_score(self) -> float:
@@ -99,6 +113,10 @@ class Gradebook:
         self._db.execute(
             "CREATE TABLE IF NOT EXISTS tensorkata_scored (id TEXT PRIMARY KEY, file TEXT, key TEXT, seconds REAL)"
         )
+        self._db.execute(
+            "CREATE TABLE IF NOT EXISTS tensorkata_points (id TEXT PRIMARY KEY, handed_out REAL, reweighted REAL)"
+        )
+        self.rubrics = Rubrics(connection)
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
@@ -150,16 +168,21 @@ class Gradebook:
         if found is None:
             return None
         cells = self._db.execute(
-            "SELECT name, id, type, max_score FROM base_cell LEFT JOIN grade_cells USING (id) WHERE notebook_id = ?",
+            "SELECT name, id, max_score, handed_out, reweighted FROM base_cell JOIN grade_cells USING (id)"
+            " LEFT JOIN tensorkata_points USING (id) WHERE notebook_id = ?",
             (found[1],),
         ).fetchall()
+        answers = "SELECT name, id FROM base_cell WHERE notebook_id = ? AND type = 'SolutionCell'"
         return Assignment(
             found[0],
             found[1],
             _time(found[2]),
-            points={name: points for name, _row, kind, points in cells if kind == "GradeCell"},
-            graded_cells={name: row for name, row, kind, _points in cells if kind == "GradeCell"},
-            answer_cells={name: row for name, row, kind, _points in cells if kind == "SolutionCell"},
+            points={name: points for name, _row, points, _first, _ours in cells},
+            graded_cells={name: row for name, row, *_points in cells},
+            answer_cells=dict(self._db.execute(answers, (found[1],)).fetchall()),
+            # Generating the assignment again writes the source notebook's points over ours.
+            handed_out={name: first if points == ours else points for name, _row, points, first, ours in cells},
+            reweighted={name: ours for name, _row, _points, _first, ours in cells if ours is not None},
         )
 
     def assignment(self, lesson: str) -> Assignment:
@@ -174,15 +197,16 @@ class Gradebook:
         """By student."""
         grades: dict[str, dict[str, Grade]] = defaultdict(dict)
         comments: dict[str, dict[str, str]] = defaultdict(dict)
-        of_cell = "JOIN base_cell c ON c.id = cell_id WHERE c.notebook_id = ?"
-        for owner, name, auto, manual, extra, flagged in self._db.execute(
-            "SELECT g.notebook_id, name, auto_score, manual_score, extra_credit, needs_manual_grade"
-            f" FROM grade g {of_cell}",
+        for owner, name, auto, manual, extra, flagged, ticks, scale in self._db.execute(
+            "SELECT g.notebook_id, name, auto_score, manual_score, extra_credit, needs_manual_grade, items,"
+            " coalesce(reweighted / handed_out, 1) FROM grade g JOIN base_cell c ON c.id = g.cell_id"
+            f" LEFT JOIN tensorkata_points p ON p.id = c.id LEFT JOIN {TICKS_OF_GRADE} WHERE c.notebook_id = ?",
             (assignment.notebook,),
         ):
-            grades[owner][name] = Grade(auto, manual, extra, bool(flagged))
+            grades[owner][name] = Grade(auto, manual, extra, bool(flagged), ticks and tuple(json.loads(ticks)), scale)
         for owner, name, text in self._db.execute(
-            f"SELECT m.notebook_id, name, manual_comment FROM comment m {of_cell} AND manual_comment != ''",
+            "SELECT m.notebook_id, name, manual_comment FROM comment m JOIN base_cell c ON c.id = cell_id"
+            " WHERE c.notebook_id = ? AND manual_comment != ''",
             (assignment.notebook,),
         ):
             comments[owner][name] = text
@@ -279,16 +303,39 @@ class Gradebook:
 
     def restore_marks(self, assignment: Assignment, entry: str, marks: Marks) -> None:
         for name, cell in assignment.graded_cells.items():
+            self.restore_score(assignment, entry, name, marks)
             if name in marks.scores or name in marks.extra:
                 self._db.execute(
-                    "UPDATE grade SET manual_score = ?, extra_credit = ?, needs_manual_grade = ?"
-                    " WHERE notebook_id = ? AND cell_id = ?",
-                    (marks.scores.get(name), marks.extra.get(name), name in marks.to_review, entry, cell),
+                    "UPDATE grade SET extra_credit = ? WHERE notebook_id = ? AND cell_id = ?",
+                    (marks.extra.get(name), entry, cell),
                 )
-        self._db.executemany(
+        for name, text in marks.comments.items():
+            self.set_comment(assignment, entry, name, text)
+
+    def restore_score(self, assignment: Assignment, entry: str, name: str, marks: Marks) -> None:
+        if name in marks.scores and assignment.reweighted.get(name) != 0:
+            scale = assignment.points[name] / assignment.handed_out[name] if name in assignment.reweighted else 1
+            cell, score = assignment.graded_cells[name], tidy(marks.scores[name] * scale)
+            self.rubrics.mark(entry, cell, marks.ticks.get(name), score, needs_a_look=name in marks.to_review)
+
+    def set_comment(self, assignment: Assignment, entry: str, answer: str, text: str) -> None:
+        self._db.execute(
             "UPDATE comment SET manual_comment = ? WHERE notebook_id = ? AND cell_id = ?",
-            [(text, entry, assignment.answer_cells.get(name)) for name, text in marks.comments.items()],
+            (text or None, entry, assignment.answer_cells.get(answer)),
         )
+
+    def set_points(self, assignment: Assignment, name: str, points: float, auto: Mapping[str, float | None]) -> None:
+        """Within a transaction. `auto` is by entry. The scores given by hand are taken away, to be restored."""
+        cell, handed_out = assignment.graded_cells[name], assignment.handed_out[name]
+        self._db.execute("UPDATE grade_cells SET max_score = ? WHERE id = ?", (points, cell))
+        self._db.execute("DELETE FROM tensorkata_points WHERE id = ?", (cell,))
+        if points != handed_out:
+            self._db.execute("INSERT INTO tensorkata_points VALUES (?, ?, ?)", (cell, handed_out, points))
+        for entry, score in auto.items():
+            self._db.execute(
+                "UPDATE grade SET auto_score = ? WHERE cell_id = ? AND notebook_id = ?", (score, cell, entry)
+            )
+            self.rubrics.mark(entry, cell, None, None)
 
     def set_lateness(
         self, entry: GradebookEntry, timestamp: datetime | None, extension: timedelta, penalty: float
@@ -307,9 +354,10 @@ class Gradebook:
         )
 
     def remove(self, assignment: Assignment, entry: GradebookEntry) -> None:
+        graded = assignment.graded_cells
         with self.transaction():
             # By cell too, which is how these tables are indexed.
-            for table, cells in (("grade", assignment.graded_cells), ("comment", assignment.answer_cells)):
+            for table, cells in (("grade", graded), ("tensorkata_ticks", graded), ("comment", assignment.answer_cells)):
                 rows = [(cell, entry.id) for cell in cells.values()]
                 self._db.executemany(f"DELETE FROM {table} WHERE cell_id = ? AND notebook_id = ?", rows)
             (submission,) = self._db.execute(SUBMISSION_OF, (entry.id,)).fetchone()

@@ -31,9 +31,11 @@ class LooseMarks:
         return given[-1] if given and has_one_sender else None
 
 
-def outdated_marks(recorded: GradebookEntry, before: GradingRecord | None, now: GradingRecord) -> set[str]:
+def outdated_marks(
+    recorded: GradebookEntry, before: GradingRecord | None, now: GradingRecord, worth: dict[str, float]
+) -> set[str]:
     """The grade ids to look at again. Any of a notebook's code may be a helper of the answer that was scored."""
-    scores, outdated = now.scores(now.points), set()
+    scores, outdated = now.scores(worth), set()
     for grade_id, grade in recorded.grades.items():
         name, points = grade_id.removesuffix("-check"), now.points[grade_id]
         is_code = name in now.verdicts

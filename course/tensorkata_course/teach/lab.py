@@ -23,7 +23,7 @@ In Formgrader, choose **Manual Grading**, a lesson, its notebook and a submissio
 `tensorkata teach lab` writes this page afresh each time."""
 
 
-def open_formgrader(root: Path, options: Sequence[str]) -> NoReturn:
+def open_desk(root: Path, options: Sequence[str]) -> NoReturn:
     with open_class(root) as classroom:
         folder = classroom.folder
         for ledger in classroom.settle_all():

@@ -8,7 +8,7 @@ from tensorkata_course.errors import UserError
 from tensorkata_course.sources.folder import FolderLesson
 from tensorkata_course.teach.dates import read_time
 from tensorkata_course.teach.evidence.contents import read_content
-from tensorkata_course.teach.evidence.deadlines import DAY, GRACE, days_granted, started_days
+from tensorkata_course.teach.evidence.deadlines import DAY, LAST_MINUTE, days_granted, started_days
 from tensorkata_course.teach.evidence.record import Decision, Entry, Record, Upload
 from tensorkata_course.teach.folder import ClassFolder, read_record
 from tensorkata_course.teach.gradebook import Assignment, Gradebook, GradebookEntry
@@ -116,7 +116,7 @@ class _Lesson:
             return 0
         if (due := self.assignment.due) is None:
             return None
-        charged = max(0, math.floor((entry.timestamp - due - entry.extension - GRACE) / DAY) + 1)
+        charged = max(0, math.floor((entry.timestamp - due - entry.extension - LAST_MINUTE) / DAY) + 1)
         if time and charged == started_days(time, due + entry.extension, self.folder.zone):
             return None
         return charged and charged + days_granted(due + entry.extension, due)

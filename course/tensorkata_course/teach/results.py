@@ -27,7 +27,7 @@ class GradingRecord:
     answers    code by exercise and words by question; empty where nothing was written
     doubts     why a failure may be this computer's and not the student's
     code       a checksum of all the notebook's code
-    points     what each graded cell was worth
+    points     what each graded cell was worth in the handout
     repairs    where a small change mends an answer, by exercise; None until `feedback --why` has looked
     """
 
@@ -51,7 +51,11 @@ class GradingRecord:
     def scores(self, points: dict[str, float]) -> dict[str, float | None]:
         """By grade id. None is for a person to give."""
         checks = {f"{name}-check": self.has_passed(name) for name in self.verdicts}
-        written = {name: None if words else 0 for name, words in self.answers.items() if name not in self.verdicts}
+        written = {
+            name: None if words and points.get(name) != 0 else 0
+            for name, words in self.answers.items()
+            if name not in self.verdicts
+        }
         return {**written, **{name: points.get(name, 0) if passed else 0 for name, passed in checks.items()}}
 
     def save(self, folder: ClassFolder, student: str, lesson: str) -> None:

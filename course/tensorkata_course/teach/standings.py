@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
+from tensorkata_course.language import _
 from tensorkata_course.sources.folder import FolderLesson
 from tensorkata_course.teach.evidence import doubts
 from tensorkata_course.teach.evidence.cases import Case, Findings
@@ -15,7 +16,7 @@ from tensorkata_course.teach.results import GradingRecord, lesson_key, read_resu
 from tensorkata_course.teach.roster import Student
 from tensorkata_course.teach.summary import points_text
 
-State = Literal["missing", "not graded", "changed since grading", "held", "graded"]
+State = Literal["missing", "not graded", "changed since grading", "held", "graded", "excused"]
 
 
 @dataclass(frozen=True)
@@ -65,10 +66,10 @@ class Ledger:
     ) -> None:
         self.folder, self.lesson, self.assignment = folder, lesson, assignment
         self.findings, self.entries, self.key = findings, entries, lesson_key(folder, lesson)
-        self._teams: dict[tuple[object, str], list[GradebookEntry]] = defaultdict(list)
+        self._teams: dict[tuple[object, str], list[str]] = defaultdict(list)
         for name, sender in findings.owners.shared.items():
             if name in entries:
-                self._teams[sender, entries[name].file].append(entries[name])
+                self._teams[sender, entries[name].file].append(name)
         self.standings = {name: self._stand(case) for name, case in findings.cases.items() if name not in dropped}
 
     def in_state(self, *states: State) -> list[Standing]:
@@ -76,6 +77,8 @@ class Ledger:
 
     def _stand(self, case: Case) -> Standing:
         entry, result = self._current(case)
+        if case.is_excused:
+            return Standing(case, "excused", entry, result)
         earned = entry.earned if entry else None
         if by_hand := case.score_by_hand is not None:
             earned, entry, result = case.score_by_hand, None, None
@@ -85,8 +88,7 @@ class Ledger:
             penalty = entry.penalty
 
         found = list(doubts.about_files(case, self.findings.owners.roster))
-        if not by_hand:
-            found += self._about_scores(case, entry, result)
+        found += self._about_new_total(case) if by_hand else self._about_scores(case, entry, result)
         at_most = self.assignment.max_score if earned is None or awaiting else earned
         costs = {late_penalty(self.folder, self.assignment, at_most, days) for days in (case.days[0], case.days[-1])}
         if len(costs) > 1:
@@ -110,22 +112,22 @@ class Ledger:
         result = read_result(self.folder, case.student.id, self.lesson.name)
         if result and case.attempt and result.work != entry.file:
             result = None
-        if result and result.points not in ({}, self.assignment.points):
+        if result and result.points not in ({}, self.assignment.handed_out):
             return None, None
-        return self._with_team_marks(case, entry), result
+        return with_team_marks(entry, [self.entries[name] for name in self.team(case.student.id)]), result
 
-    def _with_team_marks(self, case: Case, entry: GradebookEntry) -> GradebookEntry:
-        """A group's notebook is marked once. A member's own mark comes first."""
-        team = self._teams.get((self.findings.owners.shared.get(case.student.id), entry.file), [])
-        grades, comments = dict(entry.grades), dict(entry.comments)
-        for name, grade in entry.grades.items():
-            given = {other.grades[name] for other in team if other.grades[name].manual is not None}
-            if grade.manual is None and len({one.manual for one in given}) == 1:
-                is_outdated = all(one.needs_a_look for one in given)
-                grades[name] = replace(grade, manual=given.pop().manual, needs_a_look=is_outdated)
-        for other in team:
-            comments = other.comments | comments
-        return replace(entry, grades=grades, comments=comments) if team else entry
+    def team(self, student: str) -> list[str]:
+        """Those who handed in their file together, if they did."""
+        return self._teams.get((self.findings.owners.shared.get(student), self.entries[student].file), [])
+
+    def _about_new_total(self, case: Case) -> Iterator[Doubt]:
+        decision, total = case.score_decision, self.assignment.max_score
+        if decision and (old := decision.out_of or sum(self.assignment.handed_out.values())) != total:
+            reason = _("You gave {score} of {old} points by hand, and the lesson is now worth {total}.").format(
+                score=points_text(float(decision.value)), old=points_text(old), total=points_text(total)
+            )
+            kind = f"total {decision.value} {points_text(total)}"
+            yield doubts.acceptable(case, kind, reason, _("let that score stand"), doubts.by_hand(case))
 
     def _about_scores(self, case: Case, entry: GradebookEntry | None, result: GradingRecord | None) -> Iterator[Doubt]:
         if entry is None:
@@ -142,8 +144,26 @@ class Ledger:
                     f"{name.removesuffix('-check')} has changed since it was given {points_text(grade.manual)} "
                     f"by hand. It is worth {worth}. Score it again with `teach lab`, or decide."
                 )
-                yield doubts.acceptable(case, f"changed {name} {worth} {grade.auto}", reason, "let that score stand")
+                handed_out = self.assignment.handed_out[name]
+                kind = f"changed {name} {points_text(handed_out)} {grade.auto and handed_out}"
+                yield doubts.acceptable(case, kind, reason, "let that score stand")
+
+
+def with_team_marks(entry: GradebookEntry, team: list[GradebookEntry]) -> GradebookEntry:
+    """A group's notebook is marked once. A member's own mark comes first."""
+    grades, comments = dict(entry.grades), dict(entry.comments)
+    for name, grade in entry.grades.items():
+        given = [other.grades[name] for other in team if other.grades[name].manual is not None]
+        if grade.manual is None and len({one.manual for one in given}) == 1:
+            is_outdated = all(one.needs_a_look for one in given)
+            grades[name] = replace(grade, manual=given[0].manual, ticks=given[0].ticks, needs_a_look=is_outdated)
+    for other in team:
+        comments = other.comments | comments
+    return replace(entry, grades=grades, comments=comments) if team else entry
 
 
 def late_penalty(folder: ClassFolder, assignment: Assignment, earned: float, days: int) -> float:
-    return min(earned, round(assignment.max_score * folder.late_penalty / 100 * days, 2))
+    penalty = assignment.max_score * folder.late_penalty / 100 * days
+    if folder.late_cap < 100:  # without a cap, lateness also takes extra credit
+        penalty = min(penalty, assignment.max_score * folder.late_cap / 100)
+    return min(earned, round(penalty, 2))

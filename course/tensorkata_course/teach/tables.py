@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from tensorkata_course.errors import UserError
+from tensorkata_course.language import half_width
 
 MAX_TABLE_MB = 20
 MAX_ROWS = 50_000
@@ -113,6 +114,7 @@ def read_table(path: Path, encoding: str) -> Table:
 
 def read_number(text: str) -> float | None:
     """With a point or a comma before its fraction."""
+    text = half_width(text)
     return float(text.replace(",", ".")) if re.fullmatch(r" *\d+([.,]\d+)? *", text) else None
 
 

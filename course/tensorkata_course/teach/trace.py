@@ -1,7 +1,9 @@
 """Trace one grade back to its evidence."""
 
+from tensorkata_course.language import _, ngettext
 from tensorkata_course.teach.evidence.attempts import Attempt
 from tensorkata_course.teach.evidence.doubts import describe, show_days, show_line, show_span
+from tensorkata_course.teach.folder import ClassFolder
 from tensorkata_course.teach.review import doubt_lines, status
 from tensorkata_course.teach.standings import Ledger, Standing
 from tensorkata_course.teach.summary import Summary, points_text
@@ -26,6 +28,8 @@ def trace(ledger: Ledger, standing: Standing) -> Summary:
     summary.blocks.append([f"{name + ':':11} {value}" for name, value in facts])
     if standing.earned is not None:
         summary.blocks.append(_points(ledger, standing, standing.earned))
+    if case.deadline and ledger.folder.late_penalty:
+        summary.notes += lateness_allowances(ledger.folder)
     if standing.doubts:
         summary.blocks.append(["Held:", *doubt_lines(ledger, standing)])
     others = [one for one in case.attempts if one is not attempt]
@@ -35,6 +39,20 @@ def trace(ledger: Ledger, standing: Standing) -> Summary:
     summary.add("Decisions", *dict.fromkeys(entry.label for entry, _decision in case.decisions))
     summary.add("The grader's remarks", *(standing.result.concerns if standing.result else ()))
     return summary
+
+
+def lateness_allowances(folder: ClassFolder) -> list[str]:
+    minutes, lines = folder.grace_minutes, []
+    if minutes:
+        grace = ngettext(
+            "Lateness is counted from {count} minute after the deadline.",
+            "Lateness is counted from {count} minutes after the deadline.",
+            minutes,
+        )
+        lines.append(grace.format(count=minutes))
+    if folder.late_cap < 100:
+        lines.append(_("Lateness costs at most {cap}% of a lesson's points.").format(cap=points_text(folder.late_cap)))
+    return lines
 
 
 def _place(attempt: Attempt) -> str:
@@ -51,6 +69,7 @@ def _points(ledger: Ledger, standing: Standing, earned: float) -> list[str]:
             remarks += ["scored by hand" * (grade.manual is not None), "to grade by hand" * (grade.score is None)]
             remarks += [f"{points_text(grade.extra)} extra"] if grade.extra else []
             score = "?" if grade.score is None else points_text(grade.score)
+            remarks += [] if ledger.assignment.points[grade_id] else [_("left out")]
             worth = points_text(ledger.assignment.points[grade_id])
             rows.append((cell.id, f"{score} / {worth}", ", ".join(filter(None, remarks))))
     total = points_text(ledger.assignment.max_score)

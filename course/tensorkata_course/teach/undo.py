@@ -24,7 +24,7 @@ def undo(classroom: Classroom, number: int) -> Summary:
     if number not in record.numbers:
         raise UserError(f"There is no entry {number}. `teach undo` lists them.")
     entry = record.entry(number)
-    if entry.kind in ("migrated", "marks", "students"):
+    if entry.kind in ("migrated", "marks", "shelved", "students"):
         raise UserError(f"Entry {number} only keeps what the class already had. Use `teach decide` or `teach drop`.")
     if number in record.undone():
         return Summary(f"Entry {number} has been undone already.")

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, field
-from datetime import UTC, datetime, tzinfo
+from datetime import UTC, datetime, timedelta, tzinfo
 from functools import partial
 
 from tensorkata_course.teach.dates import find_zone, to_utc
@@ -55,12 +55,20 @@ class Case:
         return self.attempt.time.shown if self.attempt else None
 
     @property
+    def is_excused(self) -> bool:
+        return any(decision.kind == "excuse" for _entry, decision in self.decisions)
+
+    @property
     def score_by_hand(self) -> float | None:
         """Points before any penalty, which take the place of the notebook's while the files stay the same."""
+        return float(decision.value) if (decision := self.score_decision) else None
+
+    @property
+    def score_decision(self) -> Decision | None:
         said = [decision for _entry, decision in self.decisions if decision.kind in ("score", "reject")]
         if not said or said[-1].kind != "score" or {*said[-1].files} != {one.file for one in self.attempts}:
             return None
-        return float(said[-1].value)
+        return said[-1]
 
     def said(self, kind: DecisionKind) -> list[Decision]:
         """The decisions of this kind that were made with all of today's files in view."""
@@ -79,7 +87,13 @@ class Findings:
 
 
 def work_out(
-    record: Record, lesson: str, enrolment: Enrolment, contents: Contents, due: datetime | None, zone: tzinfo | None
+    record: Record,
+    lesson: str,
+    enrolment: Enrolment,
+    contents: Contents,
+    due: datetime | None,
+    zone: tzinfo | None,
+    grace: timedelta,
 ) -> Findings:
     owners = find_owners(record, lesson, enrolment)
     decisions: dict[str, list[tuple[Entry, Decision]]] = defaultdict(list)
@@ -88,7 +102,7 @@ def work_out(
         for decision in entry.decisions:
             if decision.kind in ("zone", "due from"):
                 settings[decision.kind] = decision.value
-            elif decision.kind != "match":
+            elif decision.kind not in ("match", "points"):
                 found = owners.roster.now(decision.students[0])
                 if len(found) == 1:
                     decisions[found.pop()].append((entry, decision))
@@ -121,7 +135,7 @@ def work_out(
         if renamed and any(one.entry.number < renamed.entry.number for file in attempts for one in file.sightings):
             case.renamed = renamed
         if due and case.deadline and case.attempt:
-            case.days = days_late(case.attempt.time, case.deadline, due, zone)
+            case.days = days_late(case.attempt.time, case.deadline.later_by(grace), due, zone)
     for stray in owners.strays:
         for name in stray.candidates:
             cases[name].strays.append(stray)

@@ -11,7 +11,7 @@ from tensorkata_course.teach.evidence.record import Decision, Entry
 from tensorkata_course.teach.evidence.times import DAWN, DUSK, Span, is_zone_difference
 
 # "Due at 23:59" includes the whole of that minute.
-GRACE = timedelta(minutes=1)
+LAST_MINUTE = timedelta(minutes=1)
 DAY = timedelta(days=1)
 
 
@@ -23,6 +23,9 @@ class Deadline:
     latest: datetime
     source: str
     is_disputed: bool = False
+
+    def later_by(self, grace: timedelta) -> "Deadline":
+        return replace(self, earliest=self.earliest + grace, latest=self.latest + grace)
 
 
 def recency(worksheet: Entry, zone: tzinfo | None) -> tuple[datetime, str]:
@@ -94,9 +97,9 @@ class Deadlines:
 
 
 def started_days(time: datetime, deadline: datetime, zone: tzinfo | None) -> int:
-    if time - deadline < GRACE:
+    if time - deadline < LAST_MINUTE:
         return 0
-    overdue = on_the_clock(time, zone) - on_the_clock(deadline, zone) - GRACE
+    overdue = on_the_clock(time, zone) - on_the_clock(deadline, zone) - LAST_MINUTE
     return max(1, math.floor(overdue / DAY) + 1)
 
 

@@ -13,7 +13,9 @@ from tensorkata_course.teach.folder import read_record, write_record
 from tensorkata_course.teach.listings import Listing
 from tensorkata_course.teach.roster import Student
 
-Kind = Literal["roster", "students", "download", "worksheet", "submitted", "migrated", "decision", "marks", "undo"]
+Kind = Literal[
+    "roster", "students", "download", "worksheet", "submitted", "migrated", "decision", "marks", "shelved", "undo"
+]
 DecisionKind = Literal[
     "match",
     "file",
@@ -29,6 +31,8 @@ DecisionKind = Literal[
     "due from",
     "zone",
     "drop",
+    "excuse",
+    "points",
 ]
 ENTRY_NAME = re.compile(r"(?P<number>\d+)-(?P<kind>[a-z]+)(?:-(?P<lesson>.+))?\.json")
 FILE_ID_LENGTH, SHORT_ID = 20, 8
@@ -68,7 +72,8 @@ class Upload:
 class Decision:
     """What the instructor said of some students, or of a whole lesson. It covers only the `files` that it names.
 
-    The `value` of a match is a sender's key, in the download of `lms`.
+    The `value` of a match is a sender's key, in the download of `lms`. That of "points" is a grade id, which is then
+    worth `out_of`. A score was given `out_of` the lesson's points at the time.
     """
 
     kind: DecisionKind
@@ -76,11 +81,15 @@ class Decision:
     students: list[Student] = field(default_factory=list)
     files: list[str] = field(default_factory=list)
     lms: str = ""
+    out_of: float | None = None
 
 
 @dataclass(frozen=True)
 class Marks:
-    """Scores and comments given by hand to a file that was then replaced or changed owner. They go with it."""
+    """Scores and comments given by hand to a file that was then replaced or changed owner. They go with it.
+
+    `scores` are out of the points that were handed out, and `ticks` are the rubric items that they came from.
+    """
 
     file: str
     student: str
@@ -88,6 +97,7 @@ class Marks:
     extra: dict[str, float] = field(default_factory=dict)
     to_review: list[str] = field(default_factory=list)
     comments: dict[str, str] = field(default_factory=dict)
+    ticks: dict[str, list[str]] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

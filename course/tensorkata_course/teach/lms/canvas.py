@@ -4,7 +4,7 @@ The names are those of lib/content_zipper.rb, and the columns those of lib/grade
 """
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
@@ -18,6 +18,7 @@ ANONYMOUS = re.compile(rf"(?P<late>LATE_)?(?P<name>anon)_(?P<number>[A-Za-z0-9]{
 NAMED = re.compile(rf"(?P<name>[^\s_.,@()-]*?(?:_[^\s\d_.,@()-]+)*?)(?P<late>_LATE|_late)?_(?P<number>\d+){UPLOAD}")
 NOT_STUDENTS = {"pointspossible", "studenttest", "teststudent"}
 ASSIGNMENT = re.compile(r"(?P<title>.+) \((?P<id>\d+)\)")
+EXCUSED = "EX"
 STUDENT_COLUMNS = ["Student", "ID", "SIS User ID", "SIS Login ID", "Section"]
 
 
@@ -88,9 +89,12 @@ def latest_assignments(gradebooks: Iterable[Mapping[str, float | None]]) -> dict
 
 
 def grade_rows(
-    students: Sequence[Student], items: Mapping[str, Item], scores: Mapping[str, Mapping[str, float]]
+    students: Sequence[Student],
+    items: Mapping[str, Item],
+    scores: Mapping[str, Mapping[str, float]],
+    excused: Mapping[str, Collection[str]],
 ) -> list[Cells]:
-    """`items` are by lesson, and `scores` by lesson, then by student."""
+    """`items` and `excused` are by lesson, and `scores` by lesson, then by student."""
     rows: list[Cells] = [
         [*STUDENT_COLUMNS, *(items[lesson].heading for lesson in scores)],
         ["Points Possible", "", "", "", "", *(items[lesson].points for lesson in scores)],
@@ -99,7 +103,10 @@ def grade_rows(
         name = ", ".join(filter(None, (student.last, student.first))) or student.id
         login = student.login or ("" if student.lms_id or student.number else student.id)
         scaled = (
-            given[student.id] * items[lesson].points / items[lesson].our_points for lesson, given in scores.items()
+            EXCUSED
+            if student.id in excused[lesson]
+            else given[student.id] * items[lesson].points / items[lesson].our_points
+            for lesson, given in scores.items()
         )
         rows.append([name, student.lms_id, student.number, login, student.section, *scaled])
     return rows

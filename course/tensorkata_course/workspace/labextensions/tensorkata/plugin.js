@@ -1,8 +1,9 @@
+import { runDesk } from "./desk.js";
 import { followSectionLinks } from "./sections.js";
 import { followStartPage } from "./start_page.js";
 import { stillWhenDead } from "./stills.js";
 
-export default (_load, words) => ({
+export default (load, words) => ({
   id: "tensorkata:plugin",
   autoStart: true,
   activate({ commands, docRegistry, serviceManager }) {
@@ -10,6 +11,7 @@ export default (_load, words) => ({
     docRegistry.addWidgetExtension("Notebook", {
       createNew: (panel) => stillWhenDead(panel, serviceManager.sessions, words),
     });
+    docRegistry.addWidgetExtension("Notebook", { createNew: (panel) => void runDesk(panel, load) });
     docRegistry.addWidgetExtension("Markdown Preview", {
       createNew: (preview) => followStartPage(preview, serviceManager.contents),
     });

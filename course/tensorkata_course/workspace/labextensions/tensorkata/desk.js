@@ -1,0 +1,32 @@
+// `teach lab` names the notebook that holds the marking desk. It runs when opened, and again in each new kernel.
+
+// The notebook's own text is never run unasked: anyone could have saved a file under that name.
+const CODE = "from tensorkata_course.teach import desk\n\ndesk()";
+
+export async function runDesk(panel, load) {
+  const { context, sessionContext } = panel;
+  const config = JSON.parse(document.getElementById("jupyter-config-data")?.textContent ?? "{}");
+  if (!config.tensorkataDesk || context.path !== config.tensorkataDesk) return;
+  const { NotebookActions } = await load("@jupyterlab/notebook");
+  await context.ready;
+  await sessionContext.ready;
+  if (panel.isDisposed || panel.model.cells.length !== 1) return;
+
+  function run() {
+    if (panel.model.cells.length !== 1 || panel.model.cells.get(0).sharedModel.getSource() !== CODE) return;
+    panel.addClass("tkd-notebook");
+    NotebookActions.runCells(panel.content, panel.content.widgets, sessionContext);
+  }
+  // Marks are saved elsewhere. Saving this file would only set two markers' copies against each other.
+  panel.model.stateChanged.connect(() => panel.model?.dirty && queueMicrotask(() => (panel.model.dirty = false)), panel);
+  let isNewKernel = false;
+  sessionContext.kernelChanged.connect(() => (isNewKernel = true), panel);
+  sessionContext.statusChanged.connect((_sender, status) => {
+    if (status === "restarting" || status === "autorestarting") isNewKernel = true;
+    if (status === "idle" && isNewKernel) {
+      isNewKernel = false;
+      run();
+    }
+  }, panel);
+  run();
+}
