@@ -1,9 +1,14 @@
-// JupyterLab reads plain keys as commands, and `x` cuts the cell. So it gets only those that leave, run or save.
-export function shareKeysWithNotebook(root) {
+// JupyterLab reads plain keys as commands, and `x` cuts the cell.
+export function keepKeysFromNotebook(root) {
   // On the focused element itself: its shortcuts are matched before any ancestor is looked at.
   root.addEventListener("focusin", (event) => (event.target.dataset.lmSuppressShortcuts = "true"));
   root.tabIndex = -1; // a click anywhere in the widget puts the focus in it
   root.addEventListener("mousedown", (event) => event.stopPropagation()); // or JupyterLab takes the focus back
+}
+
+// The notebook gets only the keys that leave, run or save.
+export function shareKeysWithNotebook(root) {
+  keepKeysFromNotebook(root);
   root.addEventListener("keydown", (event) => {
     const cell = root.closest(".jp-Cell");
     if (!cell || event.isComposing) return;

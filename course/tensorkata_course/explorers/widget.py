@@ -1,5 +1,6 @@
 """The one widget behind every explorer. It shows the explorer's page, and reports which control was used."""
 
+import re
 from pathlib import Path
 from typing import Any
 
@@ -10,13 +11,22 @@ from tensorkata_course.explorers.explorer import Explorer
 
 # As text: given a path, anywidget starts a thread to watch the file, and Pyodide has no threads.
 EXPLORER_STYLE = Path(__file__).with_suffix(".css").read_text(encoding="utf-8")
-KEYS_IMPORT = 'import { shareKeysWithNotebook } from "./notebook_keys.js";'
+IMPORT = re.compile(r'^import \{[^}]*\} from "(.+)";\n', re.MULTILINE)
 
 
 def widget_script(path: Path) -> str:
-    """As one module, since a widget's script has no address to import another from."""
-    keys = Path(__file__).with_name("notebook_keys.js").read_text(encoding="utf-8")
-    return path.read_text(encoding="utf-8").replace(KEYS_IMPORT, keys)
+    """With the modules that it imports written out above it, since a widget's script has no address to import from."""
+    modules: dict[Path, str] = {}
+
+    def include(module: Path) -> None:
+        if module not in modules:
+            source = module.read_text(encoding="utf-8")
+            for imported in IMPORT.findall(source):
+                include((module.parent / imported).resolve())
+            modules[module] = IMPORT.sub("", source)
+
+    include(path)
+    return "\n".join(modules.values())
 
 
 class ExplorerWidget(anywidget.AnyWidget):

@@ -12,11 +12,15 @@ from tensorkata_course.sources.lesson import Lesson
 LIST_ITEM = re.compile(r"^(?:[-*+]|\d+[.)]) (.*(?:\n[ \t]+\S.*)*)", re.MULTILINE)
 
 
+def rubric_items(lesson: Lesson, question: str) -> list[str]:
+    rubric = lesson.text(f"{question}.rubric", current_language())
+    return [dedent(item) for item in LIST_ITEM.findall(rubric)] or [rubric]
+
+
 class Marking:
     def __init__(self, memory: Memory, lesson: Lesson, question: str) -> None:
         self.memory, self.lesson, self.question = memory, lesson, question
-        rubric = lesson.text(f"{question}.rubric", current_language())
-        self.items = [dedent(item) for item in LIST_ITEM.findall(rubric)] or [rubric]
+        self.items = rubric_items(lesson, question)
         saved = memory.history.marks.get(question, [])
         self.is_saved = len(saved) == len(self.items)
         self.points = list(saved) if self.is_saved else [False] * len(self.items)

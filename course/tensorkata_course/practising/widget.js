@@ -1,6 +1,6 @@
 // Shows the page that Python wrote, and sends back what was entered. Enter presses the main button.
 
-import { shareKeysWithNotebook } from "./notebook_keys.js";
+import { shareKeysWithNotebook } from "../explorers/notebook_keys.js";
 
 function add(parent, tag, properties = {}) {
   return parent.appendChild(Object.assign(document.createElement(tag), properties));

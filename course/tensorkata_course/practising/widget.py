@@ -34,8 +34,12 @@ class PanelWidget(anywidget.AnyWidget):
 
 
 def display(panel: Panel) -> None:
+    display_widget(PanelWidget(panel))
+
+
+def display_widget(widget: anywidget.AnyWidget) -> None:
     """The note is what remains when the kernel has gone, or where there are no widgets."""
     note = _("Run this cell in Jupyter to go on.")
-    view = {"model_id": PanelWidget(panel).model_id, "version_major": 2, "version_minor": 1}
+    view = {"model_id": widget.model_id, "version_major": 2, "version_minor": 1}
     html = f'<p class="tkp-ended">{escape(note)}</p>'
     running_shell().display_pub.publish({"text/plain": note, "text/html": html, WIDGET_VIEW: view}, {})

@@ -1,4 +1,4 @@
 """Run a class in a standard nbgrader course folder.
 
-`stock.configure` and `hidden.check_hidden` are public, since class folders import them.
+`stock.configure`, `hidden.check_hidden` and `desk.desk` are public, since class folders import them.
 """

@@ -17,19 +17,8 @@ from tensorkata_course.teach.tables import read_number
 
 MAX_POINTS = 1000
 MAX_GRACE_DAYS = 30
-MINUTES_IN = {
-    "": 1,
-    "m": 1,
-    "min": 1,
-    "分": 1,
-    "мин": 1,
-    "h": 60,
-    "時間": 60,
-    "ч": 60,
-    "d": 1440,
-    "日": 1440,
-    "д": 1440,
-}
+UNITS = {1: ("", "m", "min", "分", "мин"), 60: ("h", "時間", "ч"), 1440: ("d", "日", "д")}
+MINUTES_IN = {name: minutes for minutes, names in UNITS.items() for name in names}
 
 
 def grade_ids(lesson: FolderLesson) -> dict[str, str]:

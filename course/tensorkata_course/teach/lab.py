@@ -1,4 +1,4 @@
-"""JupyterLab on a class, with Formgrader open beside the rubrics."""
+"""JupyterLab on a class, open at the marking desk."""
 
 import json
 from collections.abc import Sequence
@@ -7,56 +7,61 @@ from typing import NoReturn
 
 from jupyterlab_server.workspaces_handler import WorkspacesManager
 
+from tensorkata_course.errors import UserError
 from tensorkata_course.files import write_atomically
+from tensorkata_course.language import _, current_language
+from tensorkata_course.notebook.read import read_notebook
+from tensorkata_course.notebook.render import Json, notebook_text
 from tensorkata_course.teach.classroom import open_class
 from tensorkata_course.teach.folder import ClassFolder
+from tensorkata_course.teach.handouts import _back_up as back_up
+from tensorkata_course.teach.privacy import warn_if_open
 from tensorkata_course.workspace.launch import launch
 from tensorkata_course.workspace.state import STATE_FOLDER
 
-RUBRICS = "RUBRICS.md"
-FORMGRADER_PANE = "nbgrader-formgrader:nbgrader-formgrader"
-RUBRICS_PANE = f"markdownviewer-widget:{RUBRICS}"
-INTRODUCTION = """\
-## Rubrics
-
-In Formgrader, choose **Manual Grading**, a lesson, its notebook and a submission. Scores and comments save as you go.
-`tensorkata teach lab` writes this page afresh each time."""
+DESK = "desk.ipynb"
+# Our JupyterLab extension runs this text and no other.
+DESK_CODE = "from tensorkata_course.teach.desk import desk\n\ndesk()"
 
 
 def open_desk(root: Path, options: Sequence[str]) -> NoReturn:
     with open_class(root) as classroom:
         folder = classroom.folder
+        warn_if_open(folder.root)
         for ledger in classroom.settle_all():
             classroom.remove_phantoms(ledger.lesson)
-    write_atomically(folder.root / RUBRICS, rubrics(folder))
-    # Inside JupyterLab, not as a page of its own: opened first, that page cannot save a grade.
-    panes = [{"type": "tab-area", "currentIndex": 0, "widgets": [pane]} for pane in (FORMGRADER_PANE, RUBRICS_PANE)]
-    dock = {"type": "split-area", "orientation": "horizontal", "sizes": [0.74, 0.26], "children": panes}
+        write_desk(folder)
+    pane = f"notebook:{DESK}"
+    main = {"dock": {"type": "tab-area", "currentIndex": 0, "widgets": [pane]}, "current": pane}
     layout = {
-        "layout-restorer:data": {"main": {"dock": dock, "current": FORMGRADER_PANE}, "left": {"collapsed": True}},
-        FORMGRADER_PANE: {"data": {}},
-        RUBRICS_PANE: {"data": {"path": RUBRICS, "factory": "Markdown Preview"}},
+        "layout-restorer:data": {"main": main, "left": {"collapsed": True}},
+        pane: {"data": {"path": DESK, "factory": "Notebook"}},
     }
     workspaces = WorkspacesManager(str(folder.root / STATE_FOLDER / "jupyter" / "workspaces"))
     workspaces.save("default", json.dumps({"data": layout, "metadata": {"id": "default"}}))
-    print(f"Starting JupyterLab on {folder.root}; Ctrl+C stops it.")
-    launch(folder.root, folder.language, options=options)
+    print(_("Starting JupyterLab on {folder}; Ctrl+C stops it.").format(folder=folder.root))
+    launch(folder.root, current_language(), options=options, page_config={"tensorkataDesk": DESK})
 
 
-def rubrics(folder: ClassFolder) -> str:
-    """Kept out of the autograded notebooks, which stock feedback shows to students."""
-    parts = [INTRODUCTION]
-    for lesson in folder.chosen_lessons(None):
-        for question in lesson.question_ids:
-            heading, rubric, answer = (
-                lesson.heading(f"{question}.task", folder.language),
-                lesson.text(f"{question}.rubric", folder.language),
-                lesson.text(f"{question}.answer", folder.language),
-            )
-            parts += [
-                f"#### {lesson.name}: {heading}",
-                rubric,
-                "**A model answer**",
-                answer,
-            ]
-    return "\n\n".join(parts) + "\n"
+def write_desk(folder: ClassFolder) -> None:
+    """Another notebook of that name is moved to backups/."""
+    path = folder.root / DESK
+    if _is_desk(path):
+        return
+    if path.exists():
+        print(_("{file} has been moved to {backup}.").format(file=path, backup=back_up(folder, path)))
+    cell: Json = {"cell_type": "code", "id": "desk", "source": DESK_CODE, "outputs": [], "execution_count": None}
+    notebook = {
+        "cells": [cell | {"metadata": {"editable": False, "deletable": False}}],
+        "metadata": {"kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"}},
+        "nbformat": 4,
+        "nbformat_minor": 5,
+    }
+    write_atomically(path, notebook_text(notebook))
+
+
+def _is_desk(path: Path) -> bool:
+    try:
+        return path.is_file() and ["".join(cell["source"]) for cell in read_notebook(path)["cells"]] == [DESK_CODE]
+    except UserError:
+        return False

@@ -11,11 +11,11 @@ TICKS_OF_GRADE = "tensorkata_ticks t ON (t.notebook_id, t.cell_id, t.score) = (g
 
 @dataclass(frozen=True)
 class Item:
-    """`share` of the answer's points, negative for a deduction. With no `text`, it is worded by the lesson's rubric."""
+    """`share` of the answer's points, negative for a deduction."""
 
     id: str
     share: float
-    text: str = ""
+    text: str
 
 
 def tidy(points: float) -> float:

@@ -4,7 +4,7 @@ import json
 import os
 import subprocess
 import sys
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from importlib.metadata import entry_points
 from pathlib import Path
 from typing import NoReturn
@@ -29,7 +29,13 @@ def _first_on(variable: str, folder: Path) -> str:
 
 
 def launch(
-    folder: Path, language: str, page: str | None = None, options: Sequence[str] = (), *, with_nbgrader: bool = True
+    folder: Path,
+    language: str,
+    page: str | None = None,
+    options: Sequence[str] = (),
+    *,
+    with_nbgrader: bool = True,
+    page_config: Mapping[str, str] | None = None,
 ) -> NoReturn:
     """Become JupyterLab, opened on `page` in `folder`. `options` go to it unchanged."""
     config = folder / STATE_FOLDER / "jupyter"
@@ -40,9 +46,9 @@ def launch(
     }
     write_atomically(config / "labconfig" / "default_setting_overrides.json", json.dumps(settings, indent=1))
     # nbgrader's menus are for classes and only in English, and loading it takes seconds.
-    page_config = {"disabledExtensions": {"@jupyter/nbgrader": not with_nbgrader}}
+    for_page = {"disabledExtensions": {"@jupyter/nbgrader": not with_nbgrader}, **(page_config or {})}
     extensions = {f"nbgrader.server_extensions.{name}": with_nbgrader for name in NBGRADER_EXTENSIONS}
-    write_atomically(config / "labconfig" / "page_config.json", json.dumps(page_config))
+    write_atomically(config / "labconfig" / "page_config.json", json.dumps(for_page))
     write_atomically(
         config / "jupyter_server_config.json", json.dumps({"ServerApp": {"jpserver_extensions": extensions}})
     )

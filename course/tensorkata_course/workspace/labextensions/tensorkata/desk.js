@@ -1,7 +1,7 @@
 // `teach lab` names the notebook that holds the marking desk. It runs when opened, and again in each new kernel.
 
 // The notebook's own text is never run unasked: anyone could have saved a file under that name.
-const CODE = "from tensorkata_course.teach import desk\n\ndesk()";
+const CODE = "from tensorkata_course.teach.desk import desk\n\ndesk()";
 
 export async function runDesk(panel, load) {
   const { context, sessionContext } = panel;

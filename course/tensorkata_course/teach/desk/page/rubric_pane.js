@@ -1,0 +1,113 @@
+// The items to tick, the score that they make, and the editing of both.
+
+import { button, fill, make, onEnter, pointsText, redrawn } from "./elements.js";
+
+export function rubricPane(desk) {
+  const { words } = desk;
+  let isEditing = false;
+
+  function setItem(item, wanted) {
+    const { sheet } = desk;
+    const seen = item.text === undefined ? null : { text: item.text, points: item.points };
+    return desk.attempt(async () => {
+      const values = { lesson: sheet.lesson, name: sheet.name, item: item.id, seen, wanted };
+      const count = sheet.countTicked(item);
+      sheet.takeState(await desk.kernel.ask("set_item", values));
+      desk.remark = seen && !wanted?.text ? fill(words.rescored, { count }) : words.saved;
+    });
+  }
+
+  // As it is now, which one's own last change may have made differ from what was drawn.
+  const current = (item) => desk.sheet.items.find(({ id }) => id === item.id) ?? item;
+  let editing = Promise.resolve();
+  const edit = (item, wanted) => (editing = editing.then(() => setItem(current(item), wanted)));
+
+  function pointsField(item, at) {
+    const ariaLabel = fill(words.itemPoints, { number: at + 1 });
+    const field = make("input.tkd-number", { value: pointsText(item.points), ariaLabel, inputMode: "decimal" });
+    field.onchange = () => edit(item, { points: field.value }).then(() => (field.value = pointsText(current(item).points)));
+    return onEnter(field, desk.focus);
+  }
+
+  function tickRow(item, at) {
+    const box = make("input", { type: "checkbox", onchange: () => desk.change((sheet) => sheet.toggle(item)) });
+    const label = make("label", {}, make("kbd", {}, at < 9 ? at + 1 : " "), box, make("div", { innerHTML: item.html }));
+    return make("div.tkd-item", {}, label, pointsField(item, at));
+  }
+
+  function editRow(item, at) {
+    const text = make("textarea", { value: item.text, rows: 2, ariaLabel: words.itemText });
+    text.onchange = () => edit(item, { text: text.value });
+    const remove = () => {
+      const count = desk.sheet.countTicked(item);
+      if (!count || confirm(fill(words.confirmRemoval, { count }))) edit(item, null);
+    };
+    return make("div.tkd-item", {}, text, pointsField(item, at), button(words.removeItem, remove));
+  }
+
+  const newText = make("input", { placeholder: words.itemText, ariaLabel: words.itemText });
+  const newPoints = make("input.tkd-number", { value: "1", ariaLabel: words.points, inputMode: "decimal" });
+  async function addItem() {
+    const item = { id: `item-${Date.now().toString(36)}${Math.random().toString(36).slice(2, 6)}` };
+    await edit(item, { text: newText.value, points: newPoints.value });
+    if (current(item) !== item) newText.value = "";
+  }
+  const adding = make(
+    "div",
+    {},
+    make("div.tkd-item", {}, onEnter(newText, addItem), onEnter(newPoints, addItem), button(words.addItem, addItem)),
+    make("p.tkd-soft", {}, words.itemsAdvice),
+  );
+
+  const items = make("div");
+  const showItems = redrawn(items, () => desk.sheet.items.map(isEditing ? editRow : tickRow));
+  const nothing = make("input", { type: "checkbox" });
+  nothing.onchange = () => desk.change((sheet) => sheet.set("mark", nothing.checked ? { ticks: [] } : null));
+  const nothingRow = make("div.tkd-item", {}, make("label", {}, make("kbd", {}, "0"), nothing, words.noPoints));
+  const editButton = button("", () => desk.change(() => (isEditing = !isEditing)), { className: "tkd-quiet" });
+
+  const score = make("input.tkd-number.tkd-score", { ariaLabel: words.score, inputMode: "decimal" });
+  function typeScore() {
+    const text = score.value.normalize("NFKC").trim().replace(",", ".");
+    const isValid = /^(\d+\.?\d*|\.\d+)$/.test(text) && Number(text) <= desk.sheet.worth;
+    desk.change((sheet) => {
+      if (isValid || !text) sheet.set("mark", text ? { score: Number(text) } : null);
+      else desk.complaint = fill(words.badScore, { worth: pointsText(sheet.worth) });
+    });
+  }
+  score.onchange = typeScore;
+  onEnter(score, desk.focus);
+  const [outOf, saving] = [make("span"), make("span.tkd-saving")];
+  const clear = button(words.clear, () => desk.change((sheet) => sheet.set("mark", null)), { className: "tkd-quiet" });
+  const keep = () => desk.change((sheet) => sheet.set("mark", sheet.given(sheet.pile[0]).mark));
+  const outdated = make("div.tkd-notice", {}, words.isOutdated, button(words.keepMark, keep));
+
+  function draw(sheet) {
+    const given = sheet.given(sheet.pile[0]);
+    // While an item is being edited, its new text or points are already in its field.
+    const isTyping = isEditing && items.contains(document.activeElement) && items.children.length === sheet.items.length;
+    if (!isTyping) showItems([isEditing, sheet.lesson, sheet.name, sheet.items]);
+    items.querySelectorAll('[type="checkbox"]').forEach((box, at) => {
+      box.checked = Boolean(given.mark?.ticks?.includes(sheet.items[at].id));
+    });
+    nothing.checked = given.mark?.ticks?.length === 0;
+    [adding.hidden, nothingRow.hidden] = [!isEditing, isEditing];
+    editButton.textContent = isEditing ? words.editingDone : words.editItems;
+
+    if (document.activeElement !== score) score.value = given.mark ? pointsText(sheet.scoreOf(given.mark)) : "";
+    score.placeholder = given.auto === null ? "–" : pointsText(given.auto);
+    const extra = given.extra ? ` ${fill(words.extra, { points: pointsText(given.extra) })}` : "";
+    outOf.textContent = `/ ${pointsText(sheet.state.worth)}${extra}`;
+    const isRefused = desk.outbox.refused.some(
+      (one) => one.lesson === sheet.lesson && one.name === sheet.name && sheet.pile.some(({ student }) => student === one.student),
+    );
+    const state = isRefused ? "notSaved" : given.isUnsent ? "saving" : given.mark || given.comment ? "saved" : "";
+    saving.textContent = state && (state === "saved" ? "✓ " : "") + words[state];
+    saving.dataset.state = state;
+    [clear.hidden, outdated.hidden] = [!given.mark, !given.isOutdated];
+  }
+
+  const heading = make("div.tkd-line", {}, make("b", {}, words.rubric), editButton);
+  const total = make("div.tkd-line", {}, make("label", {}, make("b", {}, words.score), score, outOf), saving, clear);
+  return { element: make("div", {}, heading, items, nothingRow, adding, total, outdated), draw, score };
+}

@@ -1,0 +1,117 @@
+// One question's answers in piles. The answers of a pile belong together and have one mark and one comment.
+
+import { groupBy, isSame } from "./elements.js";
+
+export class Sheet {
+  at = 0;
+  #unsent = new Map();
+
+  constructor(lesson, name, question, outbox) {
+    Object.assign(this, { lesson, name, outbox }, question);
+    // Marks are given out of the points that were on the page.
+    ({ edition: this.edition, worth: this.worth } = question.state);
+    this.answers = this.answers.filter(({ student }) => this.state.students[student]);
+    this.piles = groupBy(this.answers, (answer) => answer.group);
+    this.refresh();
+  }
+
+  get pile() {
+    return this.piles[this.at];
+  }
+
+  get isStale() {
+    return this.state.edition !== this.edition;
+  }
+
+  get items() {
+    return this.state.items;
+  }
+
+  // What the gradebook has, under what is on its way there.
+  given({ student }) {
+    const saved = this.state.students[student] ?? { mark: null, comment: "", auto: null };
+    const unsent = this.#unsent.get(student);
+    return unsent ? { ...saved, ...unsent, isUnsent: true } : saved;
+  }
+
+  scoreOf(mark) {
+    if (!mark?.ticks) return mark?.score ?? null;
+    const sum = this.items.reduce((total, item) => total + (mark.ticks.includes(item.id) ? item.points : 0), 0);
+    return Math.min(this.state.worth, Math.max(0, sum));
+  }
+
+  isOpen(pile) {
+    const { mark, isOutdated } = this.given(pile[0]);
+    return Boolean(isOutdated) || (!mark && pile[0].group !== "blank");
+  }
+
+  // After any change. A pile whose marks have come to differ is split.
+  refresh() {
+    this.#unsent = new Map();
+    for (const { lesson, name, student, field, wanted } of this.outbox.unsent) {
+      if (lesson !== this.lesson || name !== this.name) continue;
+      const outdated = field === "mark" ? { isOutdated: false } : {};
+      this.#unsent.set(student, { ...this.#unsent.get(student), ...outdated, [field]: wanted });
+    }
+    const inView = this.pile?.[0];
+    this.piles = this.piles.flatMap((pile) =>
+      groupBy(pile, (answer) => {
+        const { mark, comment, isOutdated, extra } = this.given(answer);
+        return JSON.stringify([mark, comment, isOutdated, extra]);
+      }),
+    );
+    if (inView) this.goTo(inView.student);
+  }
+
+  goTo(student) {
+    const at = this.piles.findIndex((pile) => pile.some((answer) => answer.student === student));
+    if (at >= 0) this.at = at;
+    return at >= 0;
+  }
+
+  nextOpen(from = this.at + 1) {
+    const order = this.piles.map((_pile, step) => (from + step) % this.piles.length);
+    return order.find((at) => this.isOpen(this.piles[at]));
+  }
+
+  separate(answers) {
+    this.piles.splice(this.at, 1, answers, this.pile.filter((answer) => !answers.includes(answer)));
+  }
+
+  set(field, wanted, delayMs = 0) {
+    const { lesson, name, worth } = this;
+    const score = field === "mark" ? this.scoreOf(wanted) : null;
+    const changes = this.pile.map((answer) => {
+      const { student, label, file, group } = answer;
+      const now = this.given(answer)[field];
+      return { lesson, name, student, label, file, group, field, wanted, worth, score, now };
+    });
+    this.outbox.add(changes, delayMs);
+    this.refresh();
+  }
+
+  toggle(item) {
+    const ticks = this.given(this.pile[0]).mark?.ticks ?? [];
+    const wanted = ticks.includes(item.id) ? ticks.filter((id) => id !== item.id) : [...ticks, item.id];
+    this.set("mark", { ticks: wanted.sort() });
+  }
+
+  noteSaved({ lesson, name, student, field, wanted }) {
+    const saved = lesson === this.lesson && name === this.name && this.state.students[student];
+    if (saved) Object.assign(saved, { [field]: wanted }, field === "mark" && { isOutdated: false });
+  }
+
+  // Whether that has changed the answer in view.
+  takeState(state) {
+    const shown = () => this.pile?.map((answer) => [this.given(answer).mark, this.given(answer).comment]);
+    const [before, pile] = [shown(), this.pile];
+    this.state = state;
+    const hasChanged = !isSame(before, shown());
+    this.refresh();
+    return Boolean(pile) && hasChanged;
+  }
+
+  countTicked(item) {
+    return this.answers.filter((answer) => this.given(answer).mark?.ticks?.includes(item.id)).length;
+  }
+}
