@@ -30,7 +30,7 @@ def test_the_guide(tmp_path, monkeypatch):
                 subprocess.run([sys.executable, *arguments], check=True)
             case ["tensorkata", "teach", "lab"]:
                 with running(["teach", "lab"], tmp_path / "jupyter"):
-                    assert "03_view" in Path("RUBRICS.md").read_text(encoding="utf-8")
+                    assert "desk()" in Path("desk.ipynb").read_text(encoding="utf-8")
             case ["tensorkata", *arguments]:
                 said += tensorkata(*arguments).succeeded()
             case _:

@@ -29,6 +29,7 @@ OTHER_NAMES = {
     # These are written into class folders.
     "tensorkata_course.teach.stock": ["configure"],
     "tensorkata_course.teach.hidden": ["check_hidden"],
+    "tensorkata_course.teach.desk": ["desk"],
 }
 # Python's own bookkeeping, and how an object is made or pickled. The stored pickles test the last.
 NOT_OPERATORS = {"__init__", "__new__", "__init_subclass__", "__subclasshook__", "__reduce__", "__annotate_func__"}

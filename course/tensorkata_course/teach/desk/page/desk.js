@@ -1,7 +1,7 @@
 // The desk's frame: the lesson, the tabs, and whether everything is saved.
 
 import { keepKeysFromNotebook } from "../../../explorers/notebook_keys.js";
-import { button, fill, make, redrawn } from "./elements.js";
+import { button, decidingButton, fill, make, redrawn, watchTyping } from "./elements.js";
 import { heldTab } from "./held_tab.js";
 import { markingTab } from "./marking_tab.js";
 import { refusals } from "./refusals.js";
@@ -41,7 +41,7 @@ function messages(desk) {
         "div.tkd-notice",
         {},
         make("div.tkd-said", { tabIndex: 0 }, outcome.said),
-        outcome.entry && button(words.undo, () => desk.command("undo", { entry: outcome.entry })),
+        outcome.entry && decidingButton(words.undo, () => desk.command("undo", { entry: outcome.entry })),
         button(words.close, () => desk.change(() => (desk.outcome = null))),
       ),
     ungraded > 0 &&
@@ -63,7 +63,8 @@ function render({ model, el }) {
   const tabButtons = Object.keys(tabs).map((tab) => button("", () => desk.show({ tab }), { className: "tkd-tab", name: tab }));
   const status = make("span.tkd-saving.tkd-status", { role: "status" });
   const head = make("div.tkd-line.tkd-head", {}, lessons, make("span.tkd-buttons", {}, tabButtons), status, formgraderLink());
-  root.append(head, ...[...notices, ...Object.values(tabs)].map(({ element }) => element));
+  // Below the tabs, so that a message moves no button from under the pointer.
+  root.append(head, ...[...Object.values(tabs), ...notices].map(({ element }) => element));
 
   function draw() {
     const hadFocus = root.contains(document.activeElement);
@@ -85,6 +86,7 @@ function render({ model, el }) {
   }
 
   keepKeysFromNotebook(root);
+  watchTyping(root);
   root.addEventListener("keydown", (event) => {
     event.stopPropagation();
     tabs[desk.place.tab].onKey?.(event);

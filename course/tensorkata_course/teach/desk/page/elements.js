@@ -8,7 +8,12 @@ export function make(tag, properties = {}, ...children) {
   return element;
 }
 
-export const button = (label, onclick, properties = {}) => make("button", { type: "button", onclick, ...properties }, label);
+export function button(label, onclick, properties = {}) {
+  return make("button", { type: "button", onclick, ...properties }, label);
+}
+
+// By the second click of a double click, another student's button may be in that place.
+export const decidingButton = (label, act) => button(label, ({ detail }) => detail < 2 && act());
 export const fill = (text, values) => text.replace(/\{(\w+)\}/g, (_field, name) => values[name]);
 export const pointsText = (points) => String(Math.round(points * 100) / 100);
 export const isSame = (one, other) => JSON.stringify(one) === JSON.stringify(other);
@@ -31,12 +36,21 @@ export function onEnter(input, act) {
   return input;
 }
 
-// Drawing again only when `facts` change keeps the focus, and whatever is half typed.
+// Marks the field that holds something half typed.
+export function watchTyping(root) {
+  root.addEventListener("input", ({ target }) => (target.isHalfTyped = target.type !== "checkbox"), true);
+  for (const type of ["change", "focusout"]) root.addEventListener(type, ({ target }) => (target.isHalfTyped = false), true);
+}
+
+// Draws again only when `facts` change, and not under someone who is typing. A field with a name keeps the focus.
 export function redrawn(element, draw) {
   let last;
   return (facts) => {
     const key = JSON.stringify(facts);
-    if (key !== last) element.replaceChildren(...[draw(facts)].flat(Infinity).filter(Boolean));
+    const focused = element.contains(document.activeElement) ? document.activeElement : null;
+    if (key === last || (focused?.isHalfTyped && focused !== element)) return;
     last = key;
+    element.replaceChildren(...[draw(facts)].flat(Infinity).filter(Boolean));
+    if (focused?.name) [...element.querySelectorAll("[name]")].find(({ name }) => name === focused.name)?.focus();
   };
 }

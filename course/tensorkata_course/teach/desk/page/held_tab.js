@@ -1,6 +1,6 @@
 // Each held grade with its evidence, and a button for each way to settle it.
 
-import { button, fill, make, onEnter, redrawn } from "./elements.js";
+import { button, decidingButton, fill, make, onEnter, redrawn } from "./elements.js";
 
 export function studentField(desk, id) {
   const options = desk.lesson.students.map((one) => make("option", { value: one.id }, one.label));
@@ -18,7 +18,7 @@ export function heldTab(desk) {
     const take = () => desk.command("decide", { lesson, offer: id, value: field?.value ?? "" });
     const plain = () => [make("input", { placeholder: words[blank], ariaLabel: `${effect}: ${words[blank]}`, size: blank === "POINTS" ? 6 : 24 })];
     const [field, choices] = !blank ? [] : blank === "STUDENT" ? studentField(desk, `tkd-${id}`) : plain();
-    return make("span.tkd-offer", {}, field && onEnter(field, take), choices, button(effect, take));
+    return make("span.tkd-offer", {}, field && onEnter(field, take), choices, decidingButton(effect, take));
   }
 
   function download({ name, file }) {

@@ -1,6 +1,6 @@
 // Changes that the gradebook did not take. They stay here, in full, until a person says what becomes of them.
 
-import { button, fill, groupBy, make, pointsText, redrawn } from "./elements.js";
+import { decidingButton, fill, groupBy, make, pointsText, redrawn } from "./elements.js";
 
 export function refusals(desk) {
   const { words, outbox } = desk;
@@ -19,10 +19,10 @@ export function refusals(desk) {
     const who = desk.hidesNames || changes.length > 3 ? fill(words.students, { count: changes.length }) : changes.map((one) => one.label).join(", ");
     const version = (label, text) => make("div.tkd-version", {}, make("b", {}, label), make("span", {}, text));
     const choices = [
-      button(isConflict ? words.keepTheirs : words.discard, () => outbox.drop(changes)),
-      isConflict && button(words.useMine, () => insist(changes, wanted)),
-      isConflict && field === "comment" && button(words.keepBoth, () => insist(changes, `${theirs}\n\n${mine}`.trim())),
-      button(words.show, () => desk.show({ lesson, question: name, student })),
+      decidingButton(isConflict ? words.keepTheirs : words.discard, () => outbox.drop(changes)),
+      isConflict && decidingButton(words.useMine, () => insist(changes, wanted)),
+      isConflict && field === "comment" && decidingButton(words.keepBoth, () => insist(changes, `${theirs}\n\n${mine}`.trim())),
+      decidingButton(words.show, () => desk.show({ lesson, question: name, student })),
     ];
     return make(
       "div.tkd-notice.tkd-bad",

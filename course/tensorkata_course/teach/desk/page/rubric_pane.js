@@ -24,7 +24,7 @@ export function rubricPane(desk) {
 
   function pointsField(item, at) {
     const ariaLabel = fill(words.itemPoints, { number: at + 1 });
-    const field = make("input.tkd-number", { value: pointsText(item.points), ariaLabel, inputMode: "decimal" });
+    const field = make("input.tkd-number", { value: pointsText(item.points), name: `${item.id} points`, ariaLabel, inputMode: "decimal" });
     field.onchange = () => edit(item, { points: field.value }).then(() => (field.value = pointsText(current(item).points)));
     return onEnter(field, desk.focus);
   }
@@ -36,7 +36,7 @@ export function rubricPane(desk) {
   }
 
   function editRow(item, at) {
-    const text = make("textarea", { value: item.text, rows: 2, ariaLabel: words.itemText });
+    const text = make("textarea", { value: item.text, name: `${item.id} text`, rows: 2, ariaLabel: words.itemText });
     text.onchange = () => edit(item, { text: text.value });
     const remove = () => {
       const count = desk.sheet.countTicked(item);
@@ -84,17 +84,15 @@ export function rubricPane(desk) {
 
   function draw(sheet) {
     const given = sheet.given(sheet.pile[0]);
-    // While an item is being edited, its new text or points are already in its field.
-    const isTyping = isEditing && items.contains(document.activeElement) && items.children.length === sheet.items.length;
-    if (!isTyping) showItems([isEditing, sheet.lesson, sheet.name, sheet.items]);
+    showItems([isEditing, sheet.lesson, sheet.name, sheet.items]);
     items.querySelectorAll('[type="checkbox"]').forEach((box, at) => {
-      box.checked = Boolean(given.mark?.ticks?.includes(sheet.items[at].id));
+      box.checked = Boolean(given.mark?.ticks?.includes(sheet.items[at]?.id));
     });
     nothing.checked = given.mark?.ticks?.length === 0;
     [adding.hidden, nothingRow.hidden] = [!isEditing, isEditing];
     editButton.textContent = isEditing ? words.editingDone : words.editItems;
 
-    if (document.activeElement !== score) score.value = given.mark ? pointsText(sheet.scoreOf(given.mark)) : "";
+    if (!score.isHalfTyped) score.value = given.mark ? pointsText(sheet.scoreOf(given.mark)) : "";
     score.placeholder = given.auto === null ? "–" : pointsText(given.auto);
     const extra = given.extra ? ` ${fill(words.extra, { points: pointsText(given.extra) })}` : "";
     outOf.textContent = `/ ${pointsText(sheet.state.worth)}${extra}`;

@@ -1,6 +1,6 @@
 // What each exercise is worth, what lateness costs, and who is excused.
 
-import { button, make, onEnter, pointsText, redrawn } from "./elements.js";
+import { decidingButton, make, onEnter, pointsText, redrawn } from "./elements.js";
 import { studentField } from "./held_tab.js";
 
 export function settingsTab(desk) {
@@ -8,7 +8,7 @@ export function settingsTab(desk) {
   const element = make("div.tkd-page");
 
   function numberField(value, ariaLabel, save) {
-    const field = make("input.tkd-number", { value: pointsText(value), ariaLabel, inputMode: "decimal" });
+    const field = make("input.tkd-number", { value: pointsText(value), name: ariaLabel, ariaLabel, inputMode: "decimal" });
     field.onchange = async () => (await save(field.value)) || (field.value = pointsText(value));
     return field;
   }
@@ -16,7 +16,7 @@ export function settingsTab(desk) {
   function pointsTable(lesson, { questions, total }) {
     const rows = questions.map(({ name, heading, points, handedOut }) => {
       const save = (typed) => desk.command("set_points", { lesson, name, points: typed });
-      const toggle = button(points ? words.leaveOut : words.countAgain, () => save(points ? "0" : String(handedOut)));
+      const toggle = decidingButton(points ? words.leaveOut : words.countAgain, () => save(points ? "0" : String(handedOut)));
       const cells = [heading, pointsText(handedOut), numberField(points, `${words.points}: ${heading}`, save), toggle];
       return make(points ? "tr" : "tr.tkd-left-out", {}, cells.map((cell) => make("td", {}, cell)));
     });
@@ -37,8 +37,8 @@ export function settingsTab(desk) {
     const excuse = () => field.value.trim() && desk.command("excuse", { lesson, student: field.value.trim() });
     const rows = students
       .filter((one) => one.excusedBy)
-      .map((one) => make("div.tkd-setting", {}, one.label, button(words.undo, () => desk.command("undo", { entry: one.excusedBy }))));
-    return [rows, make("div.tkd-setting", {}, onEnter(field, excuse), choices, button(words.excuse, excuse))];
+      .map((one) => make("div.tkd-setting", {}, one.label, decidingButton(words.undo, () => desk.command("undo", { entry: one.excusedBy }))));
+    return [rows, make("div.tkd-setting", {}, onEnter(field, excuse), choices, decidingButton(words.excuse, excuse))];
   }
 
   const section = (title, ...parts) => make("section.tkd-card", {}, make("b", {}, title), parts);

@@ -17,6 +17,7 @@ export class Desk {
   isLoading = true;
   isWorking = false;
   #turn = 0;
+  #commands = Promise.resolve();
 
   constructor(model, { draw, focus }) {
     const { words, storage } = model.get("about");
@@ -137,9 +138,12 @@ export class Desk {
     return this.openLesson().then(this.focus);
   }
 
-  // One that changes grades. Whether it worked.
-  async command(name, values) {
-    if (this.isWorking) return false;
+  // One that changes grades, after any that is under way. Whether it worked.
+  command(name, values) {
+    return (this.#commands = this.#commands.then(() => this.#run(name, values)));
+  }
+
+  async #run(name, values) {
     Object.assign(this, { isWorking: true, complaint: "", outcome: null });
     this.draw();
     const hasWorked = await this.attempt(async () => (this.outcome = await this.kernel.ask(name, values)));

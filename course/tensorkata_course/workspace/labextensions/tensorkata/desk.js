@@ -15,10 +15,13 @@ export async function runDesk(panel, load) {
   function run() {
     if (panel.model.cells.length !== 1 || panel.model.cells.get(0).sharedModel.getSource() !== CODE) return;
     panel.addClass("tkd-notebook");
+    panel.toolbar.hide();
     NotebookActions.runCells(panel.content, panel.content.widgets, sessionContext);
   }
   // Marks are saved elsewhere. Saving this file would only set two markers' copies against each other.
-  panel.model.stateChanged.connect(() => panel.model?.dirty && queueMicrotask(() => (panel.model.dirty = false)), panel);
+  const keepClean = () => setTimeout(() => panel.model?.dirty && (panel.model.dirty = false));
+  panel.model.stateChanged.connect(keepClean, panel);
+  keepClean();
   let isNewKernel = false;
   sessionContext.kernelChanged.connect(() => (isNewKernel = true), panel);
   sessionContext.statusChanged.connect((_sender, status) => {
