@@ -65,14 +65,16 @@ def test_any_way_back_to_the_first_points_restores_every_mark(marked, way):
 
 
 def test_a_question_left_out_awaits_nobody_and_a_mark_does_not_return_to_other_words(marked):
-    hand_in(marked, "dee")
+    hand_in(marked, "dee", words="Other words.")
+    hand_in(marked, "eve")  # the very file that Ada's mark was given to
     entry = marked.teach("points", LESSON, QUESTION, "0").split("`teach undo ")[1].partition("`")[0]
     hand_in(marked, "ada", when=LATER, words="Other words.")
-    assert marked.scores() == {"ada": 15, "bob": 13.5, "cy": 15, "dee": 15}
+    assert marked.scores() == {"ada": 15, "bob": 13.5, "cy": 15, "dee": 15, "eve": 15}
     assert set(marked.column("status").values()) == {"graded"}
     marked.teach("undo", entry)
     assert exported(marked) == {"ada": 15, "bob": 14.5, "cy": 15, "dee": 15}
-    assert [name for name, status in marked.column("status").items() if status != "graded"] == ["ada", "dee"]
+    assert [name for name, status in marked.column("status").items() if status != "graded"] == ["ada", "dee", "eve"]
+    assert marked.held() == {"eve"}
 
 
 @pytest.mark.parametrize("write", range(1, 7))
@@ -121,7 +123,7 @@ def test_grace_moves_the_start_of_lateness_and_the_cap_ends_its_cost(due_course)
 
 def test_an_excused_student_gets_no_grade_and_holds_none(marked):
     marked.enrol("Student,ID,SIS Login ID,Section\nAda,1,ada,A\nBob,2,bob,A\nCy,3,cy,A\nDee,4,dee,A\n")
-    marked.hand_in("cy", {"cells": "damaged"}, LATER).write_text("{")
+    marked.hand_in("cy", json.loads(answered()), LATER).write_text("{")
     marked.teach("feedback")
     said = marked.teach("excuse", LESSON, "bob", "cy", "dee")
     assert (exported(marked), marked.column("status")["dee"], marked.held()) == ({"ada": 17}, "excused", set())

@@ -211,6 +211,7 @@ def test_each_command_of_the_review_is_a_button_that_does_the_same(due_course, t
 
 
 def test_a_click_does_not_cover_a_file_that_came_after_the_page_was_drawn(due_course, tmp_path):
+    due_course.enrol("ID\nada\n")
     due_course.teach("collect", LESSON, download(tmp_path / "1.zip", {"ada.pdf": "%PDF"}))
     marker = Marker(due_course)
     offer = marker.offers()["ada", "count it as not handed in"]

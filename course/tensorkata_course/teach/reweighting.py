@@ -2,6 +2,7 @@
 
 import json
 from contextlib import suppress
+from dataclasses import replace
 
 from tensorkata_course.files import write_atomically
 from tensorkata_course.teach.autograded import show_points
@@ -40,8 +41,10 @@ def apply_points(folder: ClassFolder, record: Record, gradebook: Gradebook, less
             by_file, by_owner = {one.file: one for one in given}, {(one.file, one.student): one for one in given}
             reweighted = gradebook.assignment(lesson)
             for student, entry in entries.items():
-                if marks := by_owner.get((entry.file, student)) or (by_file.get(entry.file) if entry.file else None):
+                if marks := by_owner.get((entry.file, student)):
                     gradebook.restore_score(reweighted, entry.id, name, marks)
+                elif entry.file and (marks := by_file.get(entry.file)):  # another's then, so a person looks again
+                    gradebook.restore_score(reweighted, entry.id, name, replace(marks, to_review=[name]))
 
 
 def _shelved(record: Record, lesson: str, name: str) -> list[Marks]:
