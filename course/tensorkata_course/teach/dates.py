@@ -9,7 +9,7 @@ from babel.dates import get_day_names, get_month_names
 from dateutil import parser, tz
 
 from tensorkata_course.errors import UserError
-from tensorkata_course.language import COMPLETE_LANGUAGES
+from tensorkata_course.language import COMPLETE_LANGUAGES, _
 
 EXAMPLE = "2027-01-15 23:59"
 # Hours ahead of UTC. CST, IST and BST each name several zones, and are known only in a class whose zone uses them.
@@ -21,11 +21,21 @@ ABBREVIATIONS = {
 SHORT_YEAR = re.compile(r"(?<![\d:])\d\d?([./-])\d\d?\1\d\d?(?![\d:])")
 
 
+class UnclearDate(UserError):
+    """`cause` is the message without the advice."""
+
+    def __init__(self, cause: str, example: str = EXAMPLE) -> None:
+        super().__init__(_("{cause}. Write it as {example}.").format(cause=cause, example=example))
+        self.cause = cause
+
+
 def find_zone(name: str) -> tzinfo:
     # Not "UTC+9" and its like, whose sign means opposite things in different places.
     zone: tzinfo | None = tz.gettz(name) if re.fullmatch(r"[A-Za-z]+(/[A-Za-z_-]+)*", name) else None
     if zone is None:
-        raise UserError(f"There is no time zone {name!r}. Write it as in Asia/Tokyo, Europe/Moscow or UTC.")
+        raise UserError(
+            _("There is no time zone {name}. Write it as in Asia/Tokyo, Europe/Moscow or UTC.").format(name=repr(name))
+        )
     return zone
 
 
@@ -51,7 +61,11 @@ def show_time(moment: datetime, zone: tzinfo | None) -> str:
 def read_time(text: str, zone: tzinfo | None) -> datetime:
     moment = read_clock(text, zone)
     if moment.tzinfo is None and zone is None:
-        raise UserError(f"{text!r} needs a time zone. Give the class one: `teach init --timezone Asia/Tokyo`.")
+        raise UserError(
+            _("{text} needs a time zone. Give the class one: `teach init --timezone Asia/Tokyo`.").format(
+                text=repr(text)
+            )
+        )
     return to_utc(moment, zone)
 
 
@@ -63,7 +77,10 @@ def read_clock(text: str, zone: tzinfo | None) -> datetime:
     if zone and (local := moment.replace(tzinfo=zone)).tzname() == abbreviation:
         return local
     if abbreviation not in ABBREVIATIONS:
-        raise UserError(f"{text!r}: it is not clear which zone {abbreviation} is. Write it as {EXAMPLE} +09:00.")
+        raise UnclearDate(
+            _("{text}: it is not clear which zone {zone} is").format(text=repr(text), zone=abbreviation),
+            f"{EXAMPLE} +09:00",
+        )
     return moment.replace(tzinfo=tz.tzoffset(abbreviation, timedelta(hours=ABBREVIATIONS[abbreviation])))
 
 
@@ -91,13 +108,13 @@ def _parse(text: str) -> tuple[datetime, str]:
             for order in orders
         }
     except (ValueError, OverflowError) as error:
-        raise UserError(f"{text!r} is not a date. Write it as {EXAMPLE}.") from error
+        raise UnclearDate(_("{text} is not a date").format(text=repr(text))) from error
     # What the text leaves out differs between the two defaults.
     if len({reading.date() for reading in readings}) > 1:
-        raise UserError(f"{text!r} could mean more than one day. Write it as {EXAMPLE}.")
+        raise UnclearDate(_("{text} could mean more than one day").format(text=repr(text)))
     moment = min(readings) if len(readings) == 1 else min(readings).replace(hour=23, minute=59)
     if not 1970 <= moment.year < 3000:
-        raise UserError(f"{text!r} has an unlikely year. Write it as {EXAMPLE}.")
+        raise UnclearDate(_("{text} has an unlikely year").format(text=repr(text)))
     return moment, abbreviations[0] if abbreviations else ""
 
 

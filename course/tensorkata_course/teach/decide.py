@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 
 from tensorkata_course.errors import UserError
+from tensorkata_course.language import _
 from tensorkata_course.sources.folder import FolderLesson
 from tensorkata_course.teach.classroom import Classroom
 from tensorkata_course.teach.dates import find_zone, read_time, show_time
@@ -16,7 +17,7 @@ from tensorkata_course.teach.lms.labels import Sender
 from tensorkata_course.teach.review import changes
 from tensorkata_course.teach.roster import Roster, Student
 from tensorkata_course.teach.standings import Ledger, Standing
-from tensorkata_course.teach.summary import Summary, points_text
+from tensorkata_course.teach.summary import Summary, either, points_text
 from tensorkata_course.teach.tables import read_number
 
 
@@ -50,10 +51,12 @@ def find_student(roster: Roster, text: str) -> Student:
     found = {text} & roster.students.keys() or roster.called(text) or roster.having("name", text)
     found = found or roster.having("participant", moodle.participant(text)) or roster.having("lms_id", text)
     if len(found) > 1:
-        labels = " or ".join(roster.students[known].label for known in sorted(found))
-        raise UserError(f"{text!r} could be {labels}. Give the id.")
+        labels = either(roster.students[known].label for known in sorted(found))
+        raise UserError(_("{text} could be {students}. Give the id.").format(text=repr(text), students=labels))
     if not found:
-        raise UserError(f"The class has no student {text!r}. Add them with `teach init --roster`.")
+        raise UserError(
+            _("The class has no student {text}. Add them with `teach init --roster`.").format(text=repr(text))
+        )
     return roster.students[found.pop()]
 
 
@@ -70,7 +73,7 @@ def matches(
     rows = {*rows, *(line.key for lines in (owners.stray_lines, *owners.lines.values()) for line in lines)}
     wanted = [item.rpartition("=")[::2] for item in pairs]
     if not all(key and names for key, names in wanted):
-        raise UserError("--match takes SENDER=STUDENT, as `teach review` shows it.")
+        raise UserError(_("--match takes SENDER=STUDENT, as `teach review` shows it."))
     decisions = []
     for key, names in [*wanted, *((key, "") for key in ignored)]:
         # Of several files with one plain name, this is about the one in question.
@@ -79,8 +82,14 @@ def matches(
         found = found or {one for one in senders if one.key == key} or {one for one in senders if one.name == key}
         keys = {one.key: one.lms for one in sorted(found)} or ({key: ""} if key in rows else {})
         if len(keys) != 1:
-            cause = f"several senders are called {key!r}: {', '.join(keys)}" if keys else f"nothing is from {key!r}"
-            raise UserError(f"{'--match' if names else '--ignore'}: {cause}.")
+            option = "--match" if names else "--ignore"
+            if keys:
+                raise UserError(
+                    _("{option}: several senders are called {name}: {senders}.").format(
+                        option=option, name=repr(key), senders=", ".join(keys)
+                    )
+                )
+            raise UserError(_("{option}: nothing is from {name}.").format(option=option, name=repr(key)))
         is_one = owners.roster.having("name", names) and not owners.roster.called(names.partition(",")[0])
         students = [
             find_student(owners.roster, name.strip()) for name in ([names] if is_one else names.split(",")) if name
@@ -99,27 +108,27 @@ def decide(classroom: Classroom, lesson: FolderLesson, ruling: Ruling, only_doub
         decisions.append(Decision("zone", ruling.timezone))
     if ruling.due_from is not None:
         if ruling.due_from.lower() not in ("class", "worksheet"):
-            raise UserError("--due-from takes class or worksheet.")
+            raise UserError(_("--due-from takes class or worksheet."))
         decisions.append(Decision("due from", ruling.due_from.lower()))
     if ruling.student is not None:
         standing = find_standing(before, ruling.student)
         in_view = [doubt for doubt in standing.doubts if only_doubt in (None, doubt.kind)]
         decisions += _on_student(before, replace(standing, doubts=in_view), ruling)
     elif ruling.reject or any(one is not None for one in (ruling.file, ruling.time, ruling.deadline, ruling.score)):
-        raise UserError("Name the student after the lesson.")
+        raise UserError(_("Name the student after the lesson."))
     else:
         for standing in before.in_state("held"):
             is_undated = any(doubt.kind == UNKNOWN_TIME for doubt in standing.doubts)
             decisions += _waivers(standing, replace(ruling, on_time=ruling.on_time and is_undated))
     if not decisions and (ruling.accept or ruling.on_time):
-        return Summary("Nothing is held that this would settle. `teach review` lists what is.")
+        return Summary(_("Nothing is held that this would settle. `teach review` lists what is."))
     if not decisions:
-        raise UserError("Say what you decide. `teach review` shows the options that settle each doubt.")
+        raise UserError(_("Say what you decide. `teach review` shows the options that settle each doubt."))
     entry = classroom.record.add(Entry("decision", lesson.name, str(ruling), decisions=decisions))
-    summary = Summary(f"Recorded as entry {entry.number}; `teach undo {entry.number}` takes it back.")
+    summary = Summary(_("Recorded as entry {number}; `teach undo {number}` takes it back.").format(number=entry.number))
     changes(summary, before, classroom.settle(lesson))
     if ruling.student is not None:
-        summary.add("In their group, and not covered by this", *_teammates(before, ruling.student))
+        summary.add(_("In their group, and not covered by this"), *_teammates(before, ruling.student))
     return summary
 
 
@@ -132,7 +141,11 @@ def _teammates(ledger: Ledger, text: str) -> list[str]:
 def find_standing(ledger: Ledger, text: str) -> Standing:
     student = find_student(ledger.findings.owners.roster, text)
     if student.id not in ledger.standings:
-        raise UserError(f"{student.label} has been dropped. `teach undo` lists the entry that takes that back.")
+        raise UserError(
+            _("{student} has been dropped. `teach undo` lists the entry that takes that back.").format(
+                student=student.label
+            )
+        )
     return ledger.standings[student.id]
 
 
@@ -149,11 +162,11 @@ def _waivers(standing: Standing, ruling: Ruling) -> list[Decision]:
 def _on_student(ledger: Ledger, standing: Standing, ruling: Ruling) -> list[Decision]:
     case, zone = standing.case, ledger.folder.zone
     if ruling.reject and (ruling.accept or ruling.file is not None or ruling.score is not None):
-        raise UserError("--reject counts their work as not handed in, so it cannot go with a grade for it.")
+        raise UserError(_("--reject counts their work as not handed in, so it cannot go with a grade for it."))
     if ruling.on_time and ruling.time is not None:
-        raise UserError("Give --time or --on-time, not both.")
+        raise UserError(_("Give --time or --on-time, not both."))
     if not case.attempt and (ruling.on_time or ruling.time is not None or ruling.file is not None):
-        raise UserError(f"No file of {case.student.label} counts. `teach show` says why.")
+        raise UserError(_("No file of {student} counts. `teach show` says why.").format(student=case.student.label))
     decisions, counted = _waivers(standing, ruling), case.attempt.file if case.attempt else ""
     if ruling.file is not None:
         decisions.append(_about(case, "file", counted := _find_file(case, ruling.file)))
@@ -164,7 +177,9 @@ def _on_student(ledger: Ledger, standing: Standing, ruling: Ruling) -> list[Deci
         decisions.append(_about(case, "deadline", read_time(ruling.deadline, zone).isoformat()))
     if ruling.score is not None:
         if (points := read_number(ruling.score)) is None or points > ledger.assignment.max_score:
-            raise UserError(f"--score takes points from 0 to {points_text(ledger.assignment.max_score)}.")
+            raise UserError(
+                _("--score takes points from 0 to {most}.").format(most=points_text(ledger.assignment.max_score))
+            )
         decisions.append(replace(_about(case, "score", str(points)), out_of=ledger.assignment.max_score))
     if ruling.reject:
         decisions.append(_about(case, "reject"))
@@ -176,13 +191,13 @@ def _find_file(case: Case, text: str) -> str:
     found = found or [one for one in case.attempts if f"/{one.name}".endswith(f"/{text}")]
     if len(found) != 1:
         choices = ", ".join(f"{one.short_id} ({one.name})" for one in case.attempts)
-        raise UserError(f"--file takes the id of one of their files: {choices}.")
+        raise UserError(_("--file takes the id of one of their files: {files}.").format(files=choices))
     return found[0].file
 
 
 def _require_due_date(ledger: Ledger) -> None:
     if ledger.assignment.due is None:
-        raise UserError(f"{ledger.lesson.name} has no due date to move.")
+        raise UserError(_("{lesson} has no due date to move.").format(lesson=ledger.lesson.name))
 
 
 def extend(classroom: Classroom, lesson: FolderLesson, name: str, days: int) -> str:
@@ -194,8 +209,13 @@ def extend(classroom: Classroom, lesson: FolderLesson, name: str, days: int) -> 
     standing = classroom.settle(lesson).standings[student.id]
     assert standing.case.deadline is not None
     due, source = show_time(standing.case.deadline.earliest, classroom.folder.zone), standing.case.deadline.source
-    penalty = f" Late penalty: {points_text(standing.penalty)}." if standing.state == "graded" else ""
-    return f"{lesson.name} is due {due} for {student.id}, by {source}.{penalty}"
+    if standing.state != "graded":
+        return _("{lesson} is due {due} for {student}, by {source}.").format(
+            lesson=lesson.name, due=due, student=student.id, source=source
+        )
+    return _("{lesson} is due {due} for {student}, by {source}. Late penalty: {penalty}.").format(
+        lesson=lesson.name, due=due, student=student.id, source=source, penalty=points_text(standing.penalty)
+    )
 
 
 def drop(classroom: Classroom, names: Sequence[str]) -> str:
@@ -207,4 +227,6 @@ def drop(classroom: Classroom, names: Sequence[str]) -> str:
     )
     classroom.settle_all()
     labels = ", ".join(student.label for student in students)
-    return f"Dropped {labels}. Any work of theirs is kept; `teach undo {entry.number}` takes this back."
+    return _("Dropped {students}. Any work of theirs is kept; `teach undo {number}` takes this back.").format(
+        students=labels, number=entry.number
+    )

@@ -10,6 +10,7 @@ from io import BytesIO
 from pathlib import Path, PurePosixPath
 
 from tensorkata_course.errors import UserError
+from tensorkata_course.language import _
 from tensorkata_course.notebook.read import MAX_NOTEBOOK_MB
 from tensorkata_course.teach.evidence.record import Upload, file_id
 from tensorkata_course.teach.lms import blackboard
@@ -20,7 +21,29 @@ MAX_UNPACKED_MB = 4000
 MAX_NOTEBOOKS_IN_OWN_ZIP = 200
 ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, OSError, NotImplementedError)
 NAME_IS_UTF8 = 0x800
+# The record keeps these words, whatever the language. `problem_text` shows them.
 NOT_A_NOTEBOOK, TOO_LARGE = "not a notebook", f"larger than {MAX_NOTEBOOK_MB} MB"
+LINK, DAMAGED_IN_ZIP, DAMAGED_ZIP = "a link, not a file", "damaged or encrypted in the zip", "a damaged zip"
+TOO_MANY, NOT_READABLE = f"a zip of more than {MAX_NOTEBOOKS_IN_OWN_ZIP} notebooks", "not readable: "
+
+
+def problem_text(problem: str) -> str:
+    """An `Upload.problem` in the current language."""
+    if problem.startswith(NOT_READABLE):
+        return _("not readable: {error}").format(error=problem.removeprefix(NOT_READABLE))
+    return {
+        # Translators: this and the next five, and "not readable", say what a file is. Make them noun phrases.
+        NOT_A_NOTEBOOK: _("not a notebook"),
+        TOO_LARGE: _("larger than {limit} MB").format(limit=MAX_NOTEBOOK_MB),
+        LINK: _("a link, not a file"),
+        DAMAGED_IN_ZIP: _("damaged or encrypted in the zip"),
+        DAMAGED_ZIP: _("a damaged zip"),
+        TOO_MANY: _("a zip of more than {limit} notebooks").format(limit=MAX_NOTEBOOKS_IN_OWN_ZIP),
+    }.get(problem, problem)
+
+
+def file_problem(name: str, problem: str) -> str:
+    return _("{name} is {problem}").format(name=name, problem=problem_text(problem))
 
 
 def unpack(path: Path, scratch: Path, encoding: str) -> list[Upload]:
@@ -56,7 +79,11 @@ class _Unpacker:
         self._files += files
         self._bytes += sum(size for size in sizes if size <= MAX_NOTEBOOK_MB * 1_000_000)
         if self._files > MAX_FILES or self._bytes > MAX_UNPACKED_MB * 1_000_000:
-            raise UserError(f"{self._path} holds more than {MAX_FILES} files or {MAX_UNPACKED_MB} MB. Split it.")
+            raise UserError(
+                _("{path} holds more than {files} files or {size} MB. Split it.").format(
+                    path=self._path, files=MAX_FILES, size=MAX_UNPACKED_MB
+                )
+            )
 
     def folder(self) -> Iterator[Upload]:
         for path in self._path.rglob("*"):
@@ -71,7 +98,7 @@ class _Unpacker:
         modified = datetime.fromtimestamp(int(status.st_mtime), UTC).isoformat()
         upload = Upload(str(name), modified=modified, stamp=timestamp_in(path.parent))
         if path.is_symlink():
-            yield replace(upload, problem="a link, not a file")
+            yield replace(upload, problem=LINK)
         elif status.st_size > MAX_NOTEBOOK_MB * 1_000_000:
             yield replace(upload, problem=TOO_LARGE)
         else:
@@ -83,11 +110,15 @@ class _Unpacker:
                 archive = zipfile.ZipFile(file, metadata_encoding=self._encoding)
             except UnicodeError as error:
                 raise UserError(
-                    f"A file name in {self._path} is not {self._encoding} text. Name the encoding with --zip-encoding, "
-                    "such as cp932 (Japanese Windows) or cp866 (Russian Windows). --encoding sets a worksheet's too."
+                    _(
+                        "A file name in {path} is not {encoding} text. Name the encoding with --zip-encoding, such as "
+                        "cp932 (Japanese Windows) or cp866 (Russian Windows). --encoding sets a worksheet's too."
+                    ).format(path=self._path, encoding=self._encoding)
                 ) from error
             except ZIP_ERRORS as error:
-                raise UserError(f"{self._path} is not a zip file, or its download was cut short.") from error
+                raise UserError(
+                    _("{path} is not a zip file, or its download was cut short.").format(path=self._path)
+                ) from error
             self._count(len(archive.infolist()), [entry.file_size for entry in archive.infolist()])
             for entry in archive.infolist():
                 name = PurePosixPath(entry.filename.replace("\\", "/"))
@@ -102,7 +133,7 @@ class _Unpacker:
             with archive.open(entry) as packed:
                 content = packed.read(entry.file_size + 1)
         except ZIP_ERRORS:
-            yield replace(upload, problem="damaged or encrypted in the zip")
+            yield replace(upload, problem=DAMAGED_IN_ZIP)
         else:
             yield from self._opened(upload, content)
 
@@ -121,12 +152,12 @@ class _Unpacker:
         try:
             archive = zipfile.ZipFile(BytesIO(content))
         except (*ZIP_ERRORS, UnicodeError):
-            yield replace(upload, problem="a damaged zip")
+            yield replace(upload, problem=DAMAGED_ZIP)
             return
         named = ((self._own_name(entry), entry) for entry in archive.infolist())
         notebooks = [(name, entry) for name, entry in named if NOTEBOOK_NAME.search(name.name) and not is_litter(name)]
         if len(notebooks) > MAX_NOTEBOOKS_IN_OWN_ZIP:
-            yield replace(upload, problem=f"a zip of more than {MAX_NOTEBOOKS_IN_OWN_ZIP} notebooks")
+            yield replace(upload, problem=TOO_MANY)
             return
         yield replace(upload, problem=NOT_A_NOTEBOOK)
         self._count(len(notebooks), [entry.file_size for _name, entry in notebooks])

@@ -4,16 +4,16 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from tensorkata_course.errors import UserError
-from tensorkata_course.language import _
+from tensorkata_course.language import _, ngettext
 from tensorkata_course.sources.folder import FolderLesson
 from tensorkata_course.teach.classroom import Classroom
 from tensorkata_course.teach.dates import show_time
 from tensorkata_course.teach.export_lms import fill_worksheet, write_for_import
-from tensorkata_course.teach.grade_table import Column, write_table
+from tensorkata_course.teach.grade_table import Column, grades_text, write_table
 from tensorkata_course.teach.lms.labels import Cells
-from tensorkata_course.teach.review import note_what_is_open
+from tensorkata_course.teach.review import note_what_is_open, state_text
 from tensorkata_course.teach.standings import Ledger
-from tensorkata_course.teach.summary import Summary, counted
+from tensorkata_course.teach.summary import Summary
 
 LAYOUTS = ("csv", "moodle-worksheet", "moodle", "canvas")
 
@@ -28,9 +28,13 @@ def export_grades(
     headings: Sequence[str],
 ) -> Summary:
     if layout not in LAYOUTS:
-        raise UserError(f"There is no format {layout!r}. Choose from: {', '.join(LAYOUTS)}.")
+        raise UserError(
+            _("There is no format {name}. Choose from: {formats}.").format(
+                name=repr(layout), formats=", ".join(LAYOUTS)
+            )
+        )
     if headings and layout != "canvas":
-        raise UserError("--column is for --format canvas.")
+        raise UserError(_("--column is for --format canvas."))
     summary = Summary()
     columns = [_column(summary, classroom.settle(lesson), layout, finished_only) for lesson in lessons]
     path = output or classroom.folder.root / ("grades.csv" if layout == "csv" else f"grades-{layout}.csv")
@@ -42,24 +46,43 @@ def export_grades(
         columns = write_for_import(summary, classroom, columns, layout, path, headings)
     students = {name for column in columns for name in (column.ledger.standings if layout == "csv" else column.scores)}
     grades, held = sum(len(one.scores) for one in columns), sum(len(one.ledger.in_state("held")) for one in columns)
-    summary.headline = f"{path}: {counted(grades, 'grade')} of {counted(len(students), 'student')}; {held} held."
+    summary.headline = _("{path}: {grades} of {students}; {held} held.").format(
+        path=path,
+        grades=grades_text(grades),
+        students=ngettext("{count} student", "{count} students", len(students)).format(count=len(students)),
+        held=held,
+    )
     return summary
 
 
 def _column(summary: Summary, ledger: Ledger, layout: str, finished_only: bool) -> Column:
     lesson, graded = ledger.lesson.name, ledger.in_state("graded")
     for standing in ledger.in_state("held", "not graded", "changed since grading"):
-        summary.add("Not exported", f"{lesson}, {standing.student.label}: {standing.state}")
+        summary.add(_("Not exported"), f"{lesson}, {standing.student.label}: {state_text(standing.state)}")
     for name, case in ledger.findings.cases.items():
         if case.attempt and name not in ledger.standings:
-            summary.add("Not exported", f"{lesson}, {case.student.label}: dropped")
-    note_what_is_open(summary, ledger, ", and not exported")
+            summary.add(
+                _("Not exported"), _("{lesson}, {student}: dropped").format(lesson=lesson, student=case.student.label)
+            )
+    note_what_is_open(summary, ledger, is_export=True)
     if waiting := sum(standing.awaiting > 0 for standing in graded):
-        effect = "are left out" if finished_only else "are the points so far; --finished-only leaves them out"
-        summary.notes.append(
-            f"{lesson}: a person has yet to grade part of {counted(waiting, 'submission')} (`teach lab`). "
-            f"Those scores {effect}."
-        )
+        if finished_only:
+            note = ngettext(
+                "{lesson}: a person has yet to grade part of {count} submission (`teach lab`). Those scores are "
+                "left out.",
+                "{lesson}: a person has yet to grade part of {count} submissions (`teach lab`). Those scores are "
+                "left out.",
+                waiting,
+            ).format(lesson=lesson, count=waiting)
+        else:
+            note = ngettext(
+                "{lesson}: a person has yet to grade part of {count} submission (`teach lab`). Those scores are "
+                "the points so far; --finished-only leaves them out.",
+                "{lesson}: a person has yet to grade part of {count} submissions (`teach lab`). Those scores are "
+                "the points so far; --finished-only leaves them out.",
+                waiting,
+            ).format(lesson=lesson, count=waiting)
+        summary.notes.append(note)
     leaving = (standing for standing in graded if not (finished_only and standing.awaiting))
     scores, excused = (
         {one.student.id: one.score for one in leaving if one.score is not None},
@@ -72,7 +95,7 @@ def _column(summary: Summary, ledger: Ledger, layout: str, finished_only: bool) 
 
 
 def _spreadsheet(columns: list[Column]) -> list[Cells]:
-    """The columns of `nbgrader export`, then a status."""
+    """The columns of `nbgrader export`, then a status. Programs read it, so it is the same in every language."""
     header = "assignment duedate timestamp student_id last_name first_name email raw_score late_submission_penalty"
     rows: list[Cells] = [[*header.split(), "score", "max_score", "status"]]
     for column in columns:
@@ -80,6 +103,7 @@ def _spreadsheet(columns: list[Column]) -> list[Cells]:
             case, student, score = standing.case, standing.student, column.scores.get(name)
             times = [case.deadline and case.deadline.earliest, case.timestamp]
             is_unfinished = standing.awaiting and standing.state == "graded"
+            to_grade = "1 answer to grade" if standing.awaiting == 1 else f"{standing.awaiting} answers to grade"
             rows.append(
                 [
                     column.lesson,
@@ -87,7 +111,7 @@ def _spreadsheet(columns: list[Column]) -> list[Cells]:
                     *(student.id, student.last, student.first, student.email),
                     *((None, None, None) if score is None else (standing.earned, standing.penalty, score)),
                     column.ledger.assignment.max_score,
-                    f"{counted(standing.awaiting, 'answer')} to grade" if is_unfinished else standing.state,
+                    to_grade if is_unfinished else standing.state,
                 ]
             )
     return rows

@@ -4,13 +4,14 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from tensorkata_course.errors import UserError
+from tensorkata_course.language import _
 from tensorkata_course.teach.classroom import Classroom
 from tensorkata_course.teach.evidence.deadlines import recency
 from tensorkata_course.teach.feedback import short_feedback
-from tensorkata_course.teach.grade_table import Column, write_table
+from tensorkata_course.teach.grade_table import Column, grades_text, write_table
 from tensorkata_course.teach.lms import canvas, moodle
 from tensorkata_course.teach.roster import Student
-from tensorkata_course.teach.summary import Summary, counted, points_text
+from tensorkata_course.teach.summary import Summary, points_text
 from tensorkata_course.teach.tables import read_table
 
 
@@ -18,9 +19,15 @@ def fill_worksheet(summary: Summary, classroom: Classroom, columns: list[Column]
     sheets = [one for one in classroom.record.entries("worksheet") if any(row.student.participants for row in one.rows)]
     columns = [column for column in columns if any(sheet.lesson == column.lesson for sheet in sheets)]
     if not columns:
-        raise UserError("No Moodle worksheet has been collected for this. Give it to `teach collect` as --worksheet.")
+        raise UserError(
+            _("No Moodle worksheet has been collected for this. Give it to `teach collect` as --worksheet.")
+        )
     if len(columns) > 1:
-        raise UserError(f"A worksheet is of one assignment. Name one: {', '.join(one.lesson for one in columns)}.")
+        raise UserError(
+            _("A worksheet is of one assignment. Name one: {lessons}.").format(
+                lessons=", ".join(one.lesson for one in columns)
+            )
+        )
     ledger, scores = columns[0].ledger, columns[0].scores
     sheets = sorted(
         (one for one in sheets if one.lesson == ledger.lesson.name), key=lambda one: recency(one, ledger.folder.zone)
@@ -34,13 +41,13 @@ def fill_worksheet(summary: Summary, classroom: Classroom, columns: list[Column]
             marks[line.key] = moodle.Mark(score / ledger.assignment.max_score, short_feedback(ledger, standing))
             written[name] = score
         if not lines:
-            summary.add("Not in the worksheet, so left out", standing.student.label)
+            summary.add(_("Not in the worksheet, so left out"), standing.student.label)
         elif any(line.key in locked for line in lines):
-            summary.add("Locked or overridden in Moodle, which will ignore these", standing.student.label)
+            summary.add(_("Locked or overridden in Moodle, which will ignore these"), standing.student.label)
         elif score > ledger.assignment.max_score:
-            summary.add("Cut to the maximum, as Moodle takes no more", standing.student.label)
+            summary.add(_("Cut to the maximum, as Moodle takes no more"), standing.student.label)
     write_table(path, moodle.filled_worksheet(tables, marks))
-    summary.notes.append('In Moodle, open the assignment and choose "Upload grading worksheet".')
+    summary.notes.append(_('In Moodle, open the assignment and choose "Upload grading worksheet".'))
     return Column(ledger, written)
 
 
@@ -63,7 +70,7 @@ def write_for_import(
     else:
         known = {one.id for one in listed if one.lms_id or not one.provisional}
         items = _canvas_items(summary, classroom, columns, headings)
-    summary.add("Not on the roster, so left out", *(students[one].label for one in sorted(students.keys() - known)))
+    summary.add(_("Not on the roster, so left out"), *(students[one].label for one in sorted(students.keys() - known)))
     columns = [
         Column(one.ledger, {name: one.scores[name] for name in one.scores.keys() & known}, one.excused & known)
         for one in columns
@@ -85,9 +92,7 @@ def write_for_import(
         beside = path.with_name(f"{path.stem}.rest-of-{column.lesson}{path.suffix}")
         if rest := column.students - complete:
             write(beside, [column], rest)
-            summary.add(
-                "Import these too: a blank cell would erase a grade", f"{beside}: {counted(len(rest), 'grade')}"
-            )
+            summary.add(_("Import these too: a blank cell would erase a grade"), f"{beside}: {grades_text(len(rest))}")
         else:
             beside.unlink(missing_ok=True)
     return columns
@@ -101,7 +106,7 @@ def _canvas_items(
     for item in given:
         name, equals, rest = item.partition("=")
         if not equals and len(columns) > 1:
-            raise UserError("With several lessons, --column takes LESSON=TITLE.")
+            raise UserError(_("With several lessons, --column takes LESSON=TITLE."))
         named[classroom.folder.lesson(name).name if equals else columns[0].lesson] = rest if equals else item
     items = {}
     for column in (one for one in columns if one.students):
@@ -112,19 +117,28 @@ def _canvas_items(
         if title and not found and canvas.ASSIGNMENT.fullmatch(title):
             found = [title]
         if len(found) > 1 or (title and not found):
-            choices = "; ".join(found or in_canvas) or "the roster has none"
+            choices = "; ".join(found or in_canvas) or _("the roster has none")
+            option = f'--column "{lesson.name}=TITLE (ID)"'
             raise UserError(
-                f'Which of Canvas\'s assignments is {lesson.name}? Say --column "{lesson.name}=TITLE (ID)": {choices}.'
+                _("Which of Canvas's assignments is {lesson}? Say {option}: {choices}.").format(
+                    lesson=lesson.name, option=option, choices=choices
+                )
             )
         if found:
             items[lesson.name] = canvas.Item(found[0], in_canvas.get(found[0]) or points, points)
-            summary.notes.append(f"{lesson.name} goes to {found[0]}, out of {points_text(items[lesson.name].points)}.")
+            summary.notes.append(
+                _("{lesson} goes to {assignment}, out of {points}.").format(
+                    lesson=lesson.name, assignment=found[0], points=points_text(items[lesson.name].points)
+                )
+            )
         else:
             items[lesson.name] = canvas.Item(lesson.name, points, points)
             summary.notes.append(
-                f"The roster has no Canvas assignment named {lesson.name}, so Canvas will ask which it is. "
-                f'To say so here, give its gradebook as the roster, and --column "{lesson.name}=TITLE".'
+                _(
+                    "The roster has no Canvas assignment named {lesson}, so Canvas will ask which it is. To say so "
+                    'here, give its gradebook as the roster, and --column "{lesson}=TITLE".'
+                ).format(lesson=lesson.name)
             )
     if len({item.heading for item in items.values()}) < len(items):
-        raise UserError("Two lessons would go to one of Canvas's assignments. Name each one's with --column.")
+        raise UserError(_("Two lessons would go to one of Canvas's assignments. Name each one's with --column."))
     return items

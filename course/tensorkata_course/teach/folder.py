@@ -12,7 +12,7 @@ from typing import Any
 
 from tensorkata_course.errors import UserError
 from tensorkata_course.files import read_versioned, write_atomically
-from tensorkata_course.language import ENGLISH
+from tensorkata_course.language import ENGLISH, _
 from tensorkata_course.sources.catalogue import built_in_lessons, suggestion
 from tensorkata_course.sources.folder import FolderLesson
 from tensorkata_course.teach.dates import find_zone
@@ -50,11 +50,17 @@ class ClassFolder:
     def open(cls, root: Path) -> "ClassFolder":
         root = root.expanduser().resolve()
         if not (root / SETTINGS).is_file():
-            raise UserError(f"{root} is not a class folder. Name one with --course, or make one with `teach init`.")
+            raise UserError(
+                _("{path} is not a class folder. Name one with --course, or make one with `teach init`.").format(
+                    path=root
+                )
+            )
         try:
             return cls(root, **read_record(root / SETTINGS))
         except TypeError as error:
-            raise UserError(f"{root / SETTINGS} is damaged. It holds the class's seed: restore a backup.") from error
+            raise UserError(
+                _("{path} is damaged. It holds the class's seed: restore a backup.").format(path=root / SETTINGS)
+            ) from error
 
     @classmethod
     def around(cls, place: Path) -> "ClassFolder":
@@ -79,8 +85,13 @@ class ClassFolder:
         found = [known for known in self.lessons if name.lower() == known.lower()]
         found = found or [known for known in self.lessons if name.zfill(2) == known.partition("_")[0]]
         if len(found) != 1:
-            choices = suggestion(name, self.lessons) or f" It has: {', '.join(self.lessons)}."
-            raise UserError(f"This class has no lesson {name!r}.{choices}")
+            if close := suggestion(name, self.lessons):
+                raise UserError(_("This class has no lesson {name}.").format(name=repr(name)) + close)
+            raise UserError(
+                _("This class has no lesson {name}. It has: {lessons}.").format(
+                    name=repr(name), lessons=", ".join(self.lessons)
+                )
+            )
         own = self.own_lesson(found[0])
         return FolderLesson(own) if own.is_dir() or found[0] not in built_in_lessons() else built_in_lessons()[found[0]]
 
@@ -124,8 +135,8 @@ def exclusively(root: Path) -> Iterator[None]:
                 lock.execute("BEGIN EXCLUSIVE")
             except sqlite3.OperationalError as error:
                 if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
-                    raise UserError(f"{root} cannot be locked: {error}") from error
+                    raise UserError(_("{path} cannot be locked: {error}").format(path=root, error=error)) from error
                 if not waited:
-                    print("Another command is working on this class. Waiting for it to finish.", file=sys.stderr)
+                    print(_("Another command is working on this class. Waiting for it to finish."), file=sys.stderr)
                 waited = True
         yield

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from tensorkata_course.files import write_atomically
+from tensorkata_course.language import ngettext
 from tensorkata_course.teach.lms.labels import Cells
 from tensorkata_course.teach.standings import Ledger
 from tensorkata_course.teach.summary import points_text
@@ -29,6 +30,10 @@ class Column:
     @property
     def lesson(self) -> str:
         return self.ledger.lesson.name
+
+
+def grades_text(count: int) -> str:
+    return ngettext("{count} grade", "{count} grades", count).format(count=count)
 
 
 def write_table(path: Path, rows: list[Cells]) -> None:

@@ -7,11 +7,12 @@ from pathlib import Path
 from statistics import median_low
 
 from tensorkata_course.errors import UserError
+from tensorkata_course.language import _
 from tensorkata_course.teach.dates import read_clock
 from tensorkata_course.teach.lms import canvas, manaba, moodle
 from tensorkata_course.teach.lms.labels import Status
 from tensorkata_course.teach.roster import SUFFIX, Student, name_key
-from tensorkata_course.teach.tables import Row, Table, fold
+from tensorkata_course.teach.tables import Row, Table, fold, place_text
 
 # What stands alone under a list: a total, a date, a sentence, manaba's #end.
 FOOTNOTE = re.compile(r"^#|^\W+$|[:：]|\d \w|\w \d|(\S+ ){4}|^(total|sum|合計|計|итого|всего)\b", re.IGNORECASE)
@@ -31,6 +32,10 @@ class Listing:
     extension: str = ""
     graded: str = ""
 
+    @property
+    def where(self) -> str:
+        return place_text(self.place)
+
 
 def roster_listings(path: Path, table: Table) -> list[Listing]:
     listings = []
@@ -44,9 +49,11 @@ def roster_listings(path: Path, table: Table) -> list[Listing]:
             first_seen[key] = Listing(row.place, student)
             listings.append(first_seen[key])
         elif kind == "name" or name_key(first_seen[key].student.name) != name_key(student.name):
-            other = first_seen[key].place
+            other = first_seen[key].where
             raise UserError(
-                f"{path}, {row.place}: {key[1]!r} is also in {other}. Give each student an id of their own."
+                _("{path}, {place}: {name} is also in {other}. Give each student an id of their own.").format(
+                    path=path, place=row.where, name=repr(key[1]), other=other
+                )
             )
     return listings
 
@@ -56,7 +63,7 @@ def worksheet_listings(path: Path, table: Table, zone: tzinfo | None) -> list[Li
         try:
             return read_clock(text, zone).isoformat() if text.strip("- ") else ""
         except UserError as error:
-            raise UserError(f"{path}, {row.place}: {error}") from error
+            raise UserError(_("{path}, {place}: {error}").format(path=path, place=row.where, error=error)) from error
 
     return [
         Listing(
@@ -84,11 +91,15 @@ def _students(path: Path, table: Table) -> list[tuple[Row, Student]]:
         words = _words(row)
         is_remark = len(words) == 1 < usual_width and FOOTNOTE.search(words[0])
         if re.fullmatch(r"\d([.,]\d+)?E\+\d+", number := row["id"] or row["number"], re.IGNORECASE):
-            raise UserError(f"{path}, {row.place}: a spreadsheet has rounded the id to {number}. Save ids as text.")
+            raise UserError(
+                _("{path}, {place}: a spreadsheet has rounded the id to {number}. Save ids as text.").format(
+                    path=path, place=row.where, number=number
+                )
+            )
         if not is_remark and (student := student_in(row)):
             found.append((row, student))
     if not found:
-        raise UserError(f"{path} lists no students.")
+        raise UserError(_("{path} lists no students.").format(path=path))
     return found
 
 

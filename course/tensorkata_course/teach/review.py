@@ -4,38 +4,76 @@ import shlex
 from collections.abc import Sequence
 from pathlib import Path
 
+from tensorkata_course.language import _, ngettext
 from tensorkata_course.teach.evidence.doubts import UNKNOWN_TIME, Remedy, match_remedies, show_line, stray_reason
 from tensorkata_course.teach.evidence.owners import Line, Stray
-from tensorkata_course.teach.standings import Ledger, Standing
-from tensorkata_course.teach.summary import Summary, counted, points_text
+from tensorkata_course.teach.standings import Ledger, Standing, State
+from tensorkata_course.teach.summary import Summary, plural_count, points_text
 
 WORTH_ONE_COMMAND = 3
 
 
 def review(ledgers: Sequence[Ledger]) -> Summary:
     held = sum(len(ledger.in_state("held")) for ledger in ledgers)
-    summary = Summary(f"Held: {counted(held, 'grade')}." if held else "No grade is held.")
+    summary = Summary(
+        ngettext("Held: {count} grade.", "Held: {count} grades.", held).format(count=held)
+        if held
+        else _("No grade is held.")
+    )
     for ledger in ledgers:
         name, owners = ledger.lesson.name, ledger.findings.owners
         for standing in ledger.in_state("held"):
-            worth = "" if standing.earned is None else f", {points_text(standing.earned)} points before any penalty"
-            summary.blocks.append([f"{name}, {standing.student.label}{worth}", *doubt_lines(ledger, standing)])
+            summary.blocks.append([_heading(name, standing), *doubt_lines(ledger, standing)])
         for stray in unclaimed(ledger):
             remedies = remedy_lines(ledger, match_remedies(stray.sender.key))
-            summary.blocks.append([f"{name}, nobody's file", f"  {stray_reason(stray, owners.roster)}", *remedies])
+            summary.blocks.append(
+                [_("{lesson}, nobody's file").format(lesson=name), f"  {stray_reason(stray, owners.roster)}", *remedies]
+            )
         for line in unclaimed_rows(ledger):
             remedies = remedy_lines(ledger, match_remedies(line.key))
-            summary.blocks.append([f"{name}, nobody's row", f"  {row_label(line)}, in {show_line(line)}", *remedies])
+            summary.blocks.append(
+                [
+                    _("{lesson}, nobody's row").format(lesson=name),
+                    "  " + _("{name}, in {row}").format(name=row_label(line), row=show_line(line)),
+                    *remedies,
+                ]
+            )
         for entry in ledger.findings.unplaced:
-            summary.notes.append(f"{name}: `{entry.source}` (entry {entry.number}) names nobody now in the class.")
+            summary.notes.append(
+                _("{lesson}: `{source}` (entry {number}) names nobody now in the class.").format(
+                    lesson=name, source=entry.source_text, number=entry.number
+                )
+            )
         undated = [one for one in ledger.in_state("held") if any(doubt.kind == UNKNOWN_TIME for doubt in one.doubts)]
         if len(undated) >= WORTH_ONE_COMMAND:
-            everyone = Remedy("count them all as on time", ("--on-time",))
-            advice = f"{name}: lateness is in doubt for {len(undated)}. `teach collect --worksheet` gives real times."
+            everyone = Remedy(_("count them all as on time"), ("--on-time",))
+            advice = _(
+                "{lesson}: lateness is in doubt for {count}. `teach collect --worksheet` gives real times."
+            ).format(lesson=name, count=len(undated))
             summary.blocks.append([advice, *remedy_lines(ledger, [everyone])])
-        if waiting := ledger.in_state("not graded", "changed since grading"):
-            summary.notes.append(f"{name}: `teach grade` has yet to grade {counted(len(waiting), 'submission')}.")
+        _note_what_is_ungraded(summary, ledger)
     return summary
+
+
+def _heading(lesson: str, standing: Standing) -> str:
+    if standing.earned is None:
+        return f"{lesson}, {standing.student.label}"
+    return ngettext(
+        "{lesson}, {student}, {points} point before any penalty",
+        "{lesson}, {student}, {points} points before any penalty",
+        plural_count(standing.earned),
+    ).format(lesson=lesson, student=standing.student.label, points=points_text(standing.earned))
+
+
+def _note_what_is_ungraded(summary: Summary, ledger: Ledger) -> None:
+    if count := len(ledger.in_state("not graded", "changed since grading")):
+        summary.notes.append(
+            ngettext(
+                "{lesson}: `teach grade` has yet to grade {count} submission.",
+                "{lesson}: `teach grade` has yet to grade {count} submissions.",
+                count,
+            ).format(lesson=ledger.lesson.name, count=count)
+        )
 
 
 def doubt_lines(ledger: Ledger, standing: Standing) -> list[str]:
@@ -73,27 +111,64 @@ def row_label(line: Line) -> str:
     return " ".join(dict.fromkeys(filter(None, (listed.name, listed.email or line.key))))
 
 
-def note_what_is_open(summary: Summary, ledger: Ledger, effect: str = "") -> None:
-    if held := ledger.in_state("held"):
-        summary.notes.append(f"{ledger.lesson.name}: {counted(len(held), 'grade')} held{effect}. See `teach review`.")
+def note_what_is_open(summary: Summary, ledger: Ledger, *, is_export: bool = False) -> None:
+    held = len(ledger.in_state("held"))
+    if held and is_export:
+        summary.notes.append(
+            ngettext(
+                "{lesson}: {count} grade held, and not exported. See `teach review`.",
+                "{lesson}: {count} grades held, and not exported. See `teach review`.",
+                held,
+            ).format(lesson=ledger.lesson.name, count=held)
+        )
+    elif held:
+        summary.notes.append(
+            ngettext(
+                "{lesson}: {count} grade held. See `teach review`.",
+                "{lesson}: {count} grades held. See `teach review`.",
+                held,
+            ).format(lesson=ledger.lesson.name, count=held)
+        )
     if count := len(unclaimed(ledger)) + len(unclaimed_rows(ledger)):
-        summary.notes.append(f"{ledger.lesson.name}: {counted(count, 'submission')} not matched. See `teach review`.")
+        summary.notes.append(
+            ngettext(
+                "{lesson}: {count} submission not matched. See `teach review`.",
+                "{lesson}: {count} submissions not matched. See `teach review`.",
+                count,
+            ).format(lesson=ledger.lesson.name, count=count)
+        )
+
+
+def state_text(state: State) -> str:
+    return {
+        "missing": _("missing"),
+        "not graded": _("not graded"),
+        "changed since grading": _("changed since grading"),
+        "held": _("held"),
+        "graded": _("graded"),
+        "excused": _("excused"),
+    }[state]
 
 
 def status(standing: Standing | None) -> str:
     if standing is None or standing.score is None:
-        return standing.state if standing else "not in the class"
-    return f"{points_text(standing.score)} points{' so far' * bool(standing.awaiting)}"
+        return state_text(standing.state) if standing else _("not in the class")
+    count = plural_count(standing.score)
+    if standing.awaiting:
+        text = ngettext("{points} point so far", "{points} points so far", count)
+    else:
+        text = ngettext("{points} point", "{points} points", count)
+    return text.format(points=points_text(standing.score))
 
 
 def changes(summary: Summary, before: Ledger, after: Ledger) -> None:
     """Whose grade a command has changed."""
     for name, standing in (before.standings | after.standings).items():
         old, new = status(before.standings.get(name)), status(after.standings.get(name))
-        if old != new and {old, new} != {"missing", "not in the class"}:
-            summary.add(f"Changed in {after.lesson.name}", f"{standing.student.label}: was {old}, now {new}")
-    if waiting := after.in_state("not graded", "changed since grading"):
-        summary.notes.append(
-            f"{after.lesson.name}: `teach grade` has yet to grade {counted(len(waiting), 'submission')}."
-        )
+        if old != new and {old, new} != {state_text("missing"), status(None)}:
+            summary.add(
+                _("Changed in {lesson}").format(lesson=after.lesson.name),
+                _("{student}: was {old}, now {new}").format(student=standing.student.label, old=old, new=new),
+            )
+    _note_what_is_ungraded(summary, after)
     note_what_is_open(summary, after)

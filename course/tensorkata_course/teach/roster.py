@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from itertools import count
 
+from tensorkata_course.language import _
 from tensorkata_course.teach.tables import fold
 
 MAX_ID_LENGTH = 60
@@ -174,7 +175,9 @@ class Roster:
             is_stranger = known.differs(row, "name") and not known.shares(row, "email")
             is_stranger &= known.differs(row, "email", "login", "lms_id") or not is_alike(known.name, row.name)
             if is_stranger or (others and known.id not in others):
-                return f"{row.id or row.number!r} belongs to {known.name or known.email}, not {row.name or row.email}"
+                return _("{id} belongs to {owner}, not {other}").format(
+                    id=repr(row.id or row.number), owner=known.name or known.email, other=row.name or row.email
+                )
         return ""
 
     @staticmethod

@@ -135,18 +135,20 @@ class Ledger:
                 yield doubts.unreadable(case, case.attempt)
             return
         for reason in result.doubts if result else ():
-            reason = f"{reason[0].upper()}{reason[1:]}. If that is mended here, `teach grade --force` tries again."
-            yield doubts.acceptable(case, "this computer", reason, "let the score stand", doubts.by_hand(case))
+            reason = _("{reason}. If that is mended here, `teach grade --force` tries again.").format(
+                reason=reason[0].upper() + reason[1:]
+            )
+            yield doubts.acceptable(case, "this computer", reason, _("let the score stand"), doubts.by_hand(case))
         for name, grade in entry.grades.items():
             if grade.manual is not None and grade.needs_a_look:
                 worth = points_text(self.assignment.points[name])
-                reason = (
-                    f"{name.removesuffix('-check')} has changed since it was given {points_text(grade.manual)} "
-                    f"by hand. It is worth {worth}. Score it again with `teach lab`, or decide."
-                )
+                reason = _(
+                    "{name} has changed since it was given {score} by hand. It is worth {worth}. Score it again with "
+                    "`teach lab`, or decide."
+                ).format(name=name.removesuffix("-check"), score=points_text(grade.manual), worth=worth)
                 handed_out = self.assignment.handed_out[name]
                 kind = f"changed {name} {points_text(handed_out)} {grade.auto and handed_out}"
-                yield doubts.acceptable(case, kind, reason, "let that score stand")
+                yield doubts.acceptable(case, kind, reason, _("let that score stand"))
 
 
 def with_team_marks(entry: GradebookEntry, team: list[GradebookEntry]) -> GradebookEntry:

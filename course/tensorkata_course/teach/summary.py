@@ -1,7 +1,12 @@
 """What a command did, for the terminal."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import reduce
+
+from tensorkata_course.card import columns
+from tensorkata_course.language import _
 
 
 @dataclass
@@ -21,7 +26,11 @@ class Summary:
     def __str__(self) -> str:
         lines = [self.headline, *(line for block in self.blocks for line in ("", *block))]
         for title, items in self.sections.items():
-            lines += ["", f"{title} ({len(items)}):", *(f"  {item}" for item in items)]
+            lines += [
+                "",
+                _("{title} ({count}):").format(title=title, count=len(items)),
+                *(f"  {item}" for item in items),
+            ]
         lines += [line for note in self.notes for line in ("", note)]
         # Students choose file names and messages, which must not drive the terminal.
         return "\n".join(re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", line) for line in lines)
@@ -29,6 +38,21 @@ class Summary:
 
 def counted(count: int, noun: str) -> str:
     return f"{count} {noun}{'' if count == 1 else 's'}"
+
+
+def either(choices: Iterable[str]) -> str:
+    return reduce(lambda one, other: _("{one} or {other}").format(one=one, other=other), choices)
+
+
+def padded(text: str, width: int) -> str:
+    """To that many columns of a terminal, where a Japanese letter takes two."""
+    return text + " " * (width - columns(text))
+
+
+def plural_count(points: float) -> int:
+    """For `ngettext`. In English and in Russian, a fraction takes the same form as 2."""
+    text = points_text(points)
+    return int(text) if text.isdigit() else 2
 
 
 def points_text(points: float) -> str:

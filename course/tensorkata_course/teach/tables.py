@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from tensorkata_course.errors import UserError
-from tensorkata_course.language import half_width
+from tensorkata_course.language import _, half_width
 
 MAX_TABLE_MB = 20
 MAX_ROWS = 50_000
@@ -60,6 +60,10 @@ class Row:
     values: dict[str, str]
     cells: list[str]
 
+    @property
+    def where(self) -> str:
+        return place_text(self.place)
+
     def __getitem__(self, column: str) -> str:
         return self.values.get(column, "")
 
@@ -71,6 +75,14 @@ class Table:
     header: list[str]
     columns: dict[str, int]
     rows: list[Row]
+
+
+def place_text(place: str) -> str:
+    """A row's `place` is kept in the record, so it is English until it is shown."""
+    if (match := re.fullmatch(r"row (\d+)(?: of (.+))?", place)) is None:
+        return place
+    text = _("row {number} of {sheet}") if match[2] else _("row {number}")
+    return text.format(number=match[1], sheet=match[2])
 
 
 @lru_cache(maxsize=1 << 14)
@@ -88,7 +100,7 @@ def read_table(path: Path, encoding: str) -> Table:
     if path.stat().st_size > MAX_TABLE_MB * 1_000_000:
         raise _too_large(path)
     if path.suffix.lower() in (".xls", ".ods", ".numbers"):
-        raise UserError(f"{path}: save it as .xlsx or CSV.")
+        raise UserError(_("{path}: save it as .xlsx or CSV.").format(path=path))
     if path.suffix.lower() == ".xlsx":
         sheets = _sheets(path)
     else:
@@ -96,7 +108,11 @@ def read_table(path: Path, encoding: str) -> Table:
     headers = {title: _header(grid) for title, grid in sheets.items()}
     most = max((len(columns) for _at, columns in headers.values()), default=0)
     if not most:
-        raise UserError(f"{path}: no header row names the students. It needs a column such as ID, Name or Email.")
+        raise UserError(
+            _("{path}: no header row names the students. It needs a column such as ID, Name or Email.").format(
+                path=path
+            )
+        )
     # A lone "Name" on a sheet of notes is no header, where another sheet has more.
     listing = {title: header for title, header in headers.items() if len(header[1]) >= min(most, 2)}
     rows = []
@@ -104,7 +120,9 @@ def read_table(path: Path, encoding: str) -> Table:
         for number, cells in enumerate(sheets[title][at + 1 :], at + 2):
             place = f"row {number} of {title!r}" if len(listing) > 1 else f"row {number}"
             if any(cell.endswith(END) for cell in cells):
-                raise UserError(f"{path}, {place}: a quotation mark is never closed.")
+                raise UserError(
+                    _("{path}, {place}: a quotation mark is never closed.").format(path=path, place=place_text(place))
+                )
             values = {column: _tidy(cells[index]) if index < len(cells) else "" for column, index in columns.items()}
             if any(values.values()) and _columns(cells) != columns:
                 rows.append(Row(place, values, cells))
@@ -134,7 +152,11 @@ def _tidy(cell: str) -> str:
 
 
 def _too_large(path: Path) -> UserError:
-    return UserError(f"{path} is too large: the limits are {MAX_TABLE_MB} MB and {MAX_ROWS} rows.")
+    return UserError(
+        _("{path} is too large: the limits are {size} MB and {rows} rows.").format(
+            path=path, size=MAX_TABLE_MB, rows=MAX_ROWS
+        )
+    )
 
 
 def _grid(path: Path, rows: Iterable[Iterable[Any]]) -> list[list[str]]:
@@ -148,13 +170,19 @@ def _splittings(path: Path, encoding: str) -> list[list[list[str]]]:
     """The text under each separator. The one that shows the most known headings is the right one."""
     content = path.read_bytes()
     if content.startswith(codecs.BOM_UTF8) and not encoding.startswith("utf-8"):
-        raise UserError(f"{path} is UTF-8, not {encoding}. For the names in a zip, use --zip-encoding.")
+        raise UserError(
+            _("{path} is UTF-8, not {encoding}. For the names in a zip, use --zip-encoding.").format(
+                path=path, encoding=encoding
+            )
+        )
     try:
         text = content.decode(encoding).removeprefix("\ufeff")
     except UnicodeError as error:
         raise UserError(
-            f"{path} is not {encoding} text. Name its encoding with --encoding, such as cp932 (Japanese Windows), "
-            "cp1251 (Russian Windows) or utf-16."
+            _(
+                "{path} is not {encoding} text. Name its encoding with --encoding, such as cp932 (Japanese "
+                "Windows), cp1251 (Russian Windows) or utf-16."
+            ).format(path=path, encoding=encoding)
         ) from error
     try:
         return [
@@ -162,7 +190,7 @@ def _splittings(path: Path, encoding: str) -> list[list[list[str]]]:
             for separator in ",;\t|"
         ]
     except csv.Error as error:
-        raise UserError(f"{path} is not a table: {error}") from error
+        raise UserError(_("{path} is not a table: {error}").format(path=path, error=error)) from error
 
 
 def _sheets(path: Path) -> dict[str, list[list[str]]]:
@@ -181,7 +209,7 @@ def _sheets(path: Path) -> dict[str, list[list[str]]]:
     except UserError:
         raise
     except (zipfile.BadZipFile, LookupError, ValueError, SyntaxError) as error:
-        raise UserError(f"{path} is not an Excel workbook, or is damaged.") from error
+        raise UserError(_("{path} is not an Excel workbook, or is damaged.").format(path=path)) from error
 
 
 def _as_shown(cell: Any) -> Any:

@@ -6,7 +6,8 @@ from datetime import datetime
 from functools import cached_property
 from pathlib import PurePosixPath
 
-from tensorkata_course.teach.downloads import NOT_A_NOTEBOOK
+from tensorkata_course.language import _
+from tensorkata_course.teach.downloads import NOT_A_NOTEBOOK, problem_text
 from tensorkata_course.teach.evidence.contents import Content, Contents
 from tensorkata_course.teach.evidence.owners import Sighting
 from tensorkata_course.teach.evidence.record import SHORT_ID, Decision, Entry
@@ -31,8 +32,17 @@ class Attempt:
     @cached_property
     def content(self) -> Content:
         if self.problem:
-            return Content("no notebook" if self.problem == NOT_A_NOTEBOOK else "unreadable", f"It is {self.problem}.")
+            return Content("no notebook" if self.problem == NOT_A_NOTEBOOK else "unreadable")
         return self._contents.of(self.file)
+
+    @property
+    def cause(self) -> str:
+        """Why it cannot be graded."""
+        return (
+            _("It is {problem}.").format(problem=problem_text(self.problem))
+            if self.problem
+            else self._contents.cause(self.file)
+        )
 
     @cached_property
     def time(self) -> Span:
@@ -66,9 +76,9 @@ def choose(attempts: list[Attempt], decisions: list[tuple[Entry, Decision]]) -> 
         # The choice was among the files of that day, and does not outrank what came later.
         attempts = chosen + [one for one in attempts if one.file not in said[-1][1].files]
         if len(attempts) == 1:
-            return Choice(chosen[0], f"you chose it (entry {said[-1][0].number})")
+            return Choice(chosen[0], _("you chose it (entry {number})").format(number=said[-1][0].number))
     if len(attempts) < 2:
-        return Choice(next(iter(attempts), None), "it is their only file")
+        return Choice(next(iter(attempts), None), _("it is their only file"))
 
     for kind in ("work", "work in another lesson", "blank", "unreadable", "another notebook", "no notebook"):
         if best := [one for one in attempts if one.content.kind == kind]:
@@ -80,7 +90,7 @@ def choose(attempts: list[Attempt], decisions: list[tuple[Entry, Decision]]) -> 
     standing.sort(key=lambda one: (-one.content.answers, -len(one.content.cells), one.time.latest))
     winner = standing[0]
     if kind not in ("work", "work in another lesson", "blank"):
-        return Choice(winner, "none of their files can be graded")
+        return Choice(winner, _("none of their files can be graded"))
     rivals = [
         one
         for one in standing[1:]
@@ -94,11 +104,15 @@ def choose(attempts: list[Attempt], decisions: list[tuple[Entry, Decision]]) -> 
 
 
 def _why(winner: Attempt, best: list[Attempt], attempts: list[Attempt]) -> str:
-    reasons = {_later(winner, one) or "it has all that the other has" for one in best if one is not winner}
+    reasons = {_later(winner, one) or _("it has all that the other has") for one in best if one is not winner}
     if reasons:
         return "; ".join(sorted(reasons))
     is_only = sum(one.content.kind == winner.content.kind for one in attempts) == 1
-    return "no other file of theirs holds work on this lesson" if is_only else "the others were replaced or are backups"
+    return (
+        _("no other file of theirs holds work on this lesson")
+        if is_only
+        else _("the others were replaced or are backups")
+    )
 
 
 def _replaced(attempts: list[Attempt]) -> set[str]:
@@ -120,9 +134,9 @@ def _later(one: Attempt, other: Attempt, *, trust_dates: bool = False) -> str:
         first, second = theirs.label, ours.label
         if first.time and second.time and first.time != second.time:
             is_later = second.time > first.time and (bool(second.sender.lms) or not is_lesser)
-            return "its name has the later date" if is_later else ""
+            return _("its name has the later date") if is_later else ""
         if first.serial and second.serial and (not together or first.title == second.title):
-            return "Canvas gave it the later number" if second.serial > first.serial else ""
+            return _("Canvas gave it the later number") if second.serial > first.serial else ""
     if any(ours.upload.stamp == theirs.upload.stamp for ours, theirs in together):
         return ""  # handed in at once, whatever order they were uploaded in
     ours_dated, theirs_dated = _dates(one), _dates(other)
@@ -134,11 +148,11 @@ def _later(one: Attempt, other: Attempt, *, trust_dates: bool = False) -> str:
     ):
         return ""
     if one.time.earliest > other.time.latest:
-        return "it was handed in later"
+        return _("it was handed in later")
     if other.time.earliest > one.time.latest or is_lesser:
         return ""
     is_later = any(min(ours_dated[clock]) > min(theirs_dated[clock]) for clock in clocks)
-    return "it has the later date" if is_later else ""
+    return _("it has the later date") if is_later else ""
 
 
 def _dates(attempt: Attempt) -> dict[tuple[str, bool], list[datetime]]:

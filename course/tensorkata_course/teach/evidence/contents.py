@@ -1,10 +1,11 @@
 """What each kept notebook holds, as far as choosing among a student's files needs. Nothing is run."""
 
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Literal
 
 from tensorkata_course.errors import UserError
+from tensorkata_course.language import _, current_language
 from tensorkata_course.notebook.read import UnreadableNotebook, read_notebook
 from tensorkata_course.notebook.recognise import declared, find_work
 from tensorkata_course.sources.lesson import Lesson
@@ -17,7 +18,10 @@ Kind = Literal["work", "work in another lesson", "blank", "unreadable", "another
 
 @dataclass(frozen=True)
 class Content:
-    """`answers` counts the exercises attempted. `cells` has a checksum of each cell that the student has changed."""
+    """`answers` counts the exercises attempted. `cells` has a checksum of each cell that the student has changed.
+
+    Only `read_content` gives the `cause`: it is in the current language, so `Contents` does not store it.
+    """
 
     kind: Kind
     cause: str = ""
@@ -35,10 +39,16 @@ def read_content(path: Path, lesson: Lesson) -> Content:
     except UserError as error:
         return Content("unreadable", error.cause if isinstance(error, UnreadableNotebook) else str(error))
     except Exception as error:  # one notebook must not stop the class, even through a fault of ours
-        return Content("unreadable", f"The grader cannot read it: {type(error).__name__}: {error}")
+        return Content(
+            "unreadable", _("The grader cannot read it: {kind}: {error}").format(kind=type(error).__name__, error=error)
+        )
     is_other = name not in (None, lesson.name)
     if not work.has_exercises:
-        what = f"This is the lesson {repr(name)[:80]}." if is_other else "None of the lesson's exercises is in it."
+        what = (
+            _("This is the lesson {name}.").format(name=repr(name)[:80])
+            if is_other
+            else _("None of the lesson's exercises is in it.")
+        )
         return Content("another notebook", what)
     answers = sum(work.likeliest(exercise).is_real for exercise in lesson.exercise_ids)
     own = [cell for cell in work.cells if cell.number and not cell.untouched and cell.source.strip()]
@@ -56,13 +66,26 @@ class Contents:
         stored = read_record(memory)
         self._known = stored.get("files", {}) if stored.get("edition") == edition else {}
         self._saved = len(self._known)
+        self._causes: dict[tuple[str, str], str] = {}
 
     def of(self, file: str) -> Content:
         if not self._record.path(file).is_file():
-            return Content("unreadable", f"Its copy, attempts/{file}, has been deleted. Collect it again.")
+            return Content("unreadable")
         if file not in self._known:
-            self._known[file] = asdict(read_content(self._record.path(file), self._lesson))
+            self._known[file] = asdict(replace(self._read(file), cause=""))
         return Content(**self._known[file])
+
+    def cause(self, file: str) -> str:
+        """Why it holds no work. Few files are asked about, so it is read again for this."""
+        if not self._record.path(file).is_file():
+            return _("Its copy, attempts/{file}, has been deleted. Collect it again.").format(file=file)
+        known = self._causes.get((file, current_language()))
+        return self._read(file).cause if known is None else known
+
+    def _read(self, file: str) -> Content:
+        content = read_content(self._record.path(file), self._lesson)
+        self._causes[file, current_language()] = content.cause
+        return content
 
     def save(self) -> None:
         if len(self._known) > self._saved:

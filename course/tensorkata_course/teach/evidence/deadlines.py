@@ -5,6 +5,7 @@ from collections import Counter
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta, tzinfo
 
+from tensorkata_course.language import _
 from tensorkata_course.teach.dates import days_later, on_the_clock, to_utc
 from tensorkata_course.teach.evidence.owners import Line
 from tensorkata_course.teach.evidence.record import Decision, Entry
@@ -51,14 +52,14 @@ class Deadlines:
         return to_utc(datetime.fromisoformat(clock), self._zone or UTC)
 
     def of(self, lines: list[Line], decisions: list[tuple[Entry, Decision]]) -> Deadline:
-        listed = self._of_worksheets(lines) if lines else Deadline(self.due, self.due, "the class's due date")
+        listed = self._of_worksheets(lines) if lines else Deadline(self.due, self.due, _("the class's due date"))
         said = [pair for pair in decisions if pair[1].kind in ("extend", "extension", "deadline")]
         if not said:
             return listed
         entry, decision = said[-1]
         if decision.kind == "deadline":
             moment = datetime.fromisoformat(decision.value)
-            return Deadline(moment, moment, f"your decision (entry {entry.number})")
+            return Deadline(moment, moment, _("your decision (entry {number})").format(number=entry.number))
         if decision.kind == "extend":
             extended = days_later(self.due, int(decision.value), self._zone)
         else:
@@ -67,7 +68,7 @@ class Deadlines:
             return listed
         if extended < listed.latest and extended > self.due:
             return replace(listed, earliest=extended)
-        return Deadline(extended, extended, f"your extension (entry {entry.number})")
+        return Deadline(extended, extended, _("your extension (entry {number})").format(number=entry.number))
 
     def _of_worksheets(self, lines: list[Line]) -> Deadline:
         """What the newest worksheet grants stands. What it takes away may rather be unknown to it."""
@@ -77,23 +78,33 @@ class Deadlines:
         kindest = max(map(self._of_line, lines), key=lambda deadline: deadline.latest)
         if strictest.latest == kindest.latest:
             return strictest
-        return Deadline(strictest.earliest, kindest.latest, f"{strictest.source} and {kindest.source}, which disagree")
+        return Deadline(
+            strictest.earliest,
+            kindest.latest,
+            _("{one} and {other}, which disagree").format(one=strictest.source, other=kindest.source),
+        )
 
     def _of_line(self, line: Line) -> Deadline:
         row, usual = line.row, self.usual.get(line.entry.number, self.due)
         if row.extension:
-            return Deadline(moment := self._utc(row.extension), moment, f"the extension in {line.source}")
+            return Deadline(
+                moment := self._utc(row.extension), moment, _("the extension in {source}").format(source=line.source)
+            )
         if row.due and (moment := self._utc(row.due)) != usual:
-            return Deadline(moment, moment, f"the override in {line.source}")
+            return Deadline(moment, moment, _("the override in {source}").format(source=line.source))
         if not row.due and line.entry.number in self.usual and row.student.participants:
-            return Deadline(self.due, DUSK, f"{line.source}, which has no due date where other rows have one")
+            return Deadline(
+                self.due,
+                DUSK,
+                _("{source}, which has no due date where other rows have one").format(source=line.source),
+            )
         if self._due_from == "worksheet":
-            return Deadline(usual, usual, f"the due date in {line.source}")
+            return Deadline(usual, usual, _("the due date in {source}").format(source=line.source))
         # Whole days apart, the instructor has moved it. Hours apart, the worksheet may be in another time zone.
         if not self._due_from and is_zone_difference(usual - self.due) and (usual - self.due) % DAY:
-            source = f"the class's due date and that in {line.source}, which disagree"
+            source = _("the class's due date and that in {source}, which disagree").format(source=line.source)
             return Deadline(min(usual, self.due), max(usual, self.due), source, is_disputed=True)
-        return Deadline(self.due, self.due, "the class's due date")
+        return Deadline(self.due, self.due, _("the class's due date"))
 
 
 def started_days(time: datetime, deadline: datetime, zone: tzinfo | None) -> int:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime, tzinfo
 
+from tensorkata_course.language import _, ngettext
 from tensorkata_course.teach.dates import show_time
 from tensorkata_course.teach.evidence.attempts import Attempt
 from tensorkata_course.teach.evidence.cases import Case
@@ -11,7 +12,7 @@ from tensorkata_course.teach.evidence.deadlines import Deadline
 from tensorkata_course.teach.evidence.owners import Line, Stray
 from tensorkata_course.teach.evidence.times import DAWN, DUSK, Span
 from tensorkata_course.teach.roster import Roster
-from tensorkata_course.teach.summary import counted, points_text
+from tensorkata_course.teach.summary import either, points_text
 
 UNKNOWN_TIME = "time"
 
@@ -39,16 +40,20 @@ def acceptable(case: Case, kind: str, reason: str, effect: str, *others: Remedy)
 
 
 def _reject(case: Case) -> Remedy:
-    return Remedy("count it as not handed in", (case.student.id, "--reject"))
+    return Remedy(_("count it as not handed in"), (case.student.id, "--reject"))
 
 
 def by_hand(case: Case) -> Remedy:
-    return Remedy("give points by hand, before any late penalty", (case.student.id, "--score", "POINTS"))
+    return Remedy(_("give points by hand, before any late penalty"), (case.student.id, "--score", "POINTS"))
 
 
 def unreadable(case: Case, attempt: Attempt) -> Doubt:
-    reason = f"{attempt.name} cannot be graded. {attempt.content.cause}"
-    reason += f" It is kept as attempts/{attempt.file}." if attempt.is_kept else ""
+    if attempt.is_kept:
+        reason = _("{name} cannot be graded. {cause} It is kept as attempts/{file}.").format(
+            name=attempt.name, cause=attempt.cause, file=attempt.file
+        )
+    else:
+        reason = _("{name} cannot be graded. {cause}").format(name=attempt.name, cause=attempt.cause)
     return Doubt("unreadable", reason, (by_hand(case), _reject(case)))
 
 
@@ -58,24 +63,31 @@ def about_files(case: Case, roster: Roster) -> Iterator[Doubt]:
             f"stray {stray.sender.key}", stray_reason(stray, roster), match_remedies(stray.sender.key, stray.candidates)
         )
     if renamed := case.renamed:
-        reason = (
-            f"When this came in, {case.student.id} was {renamed.earlier}. If {renamed.entry.label} gave that id to "
-            f"someone else, take it back with `teach undo {renamed.entry.number}`, and give them an id of their own."
-        )
-        yield acceptable(case, f"renamed {case.student.name}", reason, "they are one person")
+        reason = _(
+            "When this came in, {id} was {earlier}. If {entry} gave that id to someone else, take it back "
+            "with `teach undo {number}`, and give them an id of their own."
+        ).format(id=case.student.id, earlier=renamed.earlier, entry=renamed.entry.label, number=renamed.entry.number)
+        yield acceptable(case, f"renamed {case.student.name}", reason, _("they are one person"))
     if case.score_by_hand is not None:
         return
     yield from _about_old_decisions(case)
     for entry, decision in case.decisions:
         is_removal = decision.kind == "removed" and case.attempt and case.attempt.file in decision.files
         if is_removal and case.attempt and all(one.entry.number < entry.number for one in case.attempt.sightings):
-            reason = f"{case.attempt.name} was removed from submitted/ (entry {entry.number}), and has been put back."
-            yield acceptable(case, f"removed {entry.number}", reason, "let it count", _reject(case))
+            reason = _("{name} was removed from submitted/ (entry {number}), and has been put back.").format(
+                name=case.attempt.name, number=entry.number
+            )
+            yield acceptable(case, f"removed {entry.number}", reason, _("let it count"), _reject(case))
     if case.attempt and case.choice.rivals:
         notebooks = [one for one in (case.attempt, *case.choice.rivals) if one.content.cells or one is case.attempt]
-        remedies = (Remedy(f"grade {one.name}", (case.student.id, "--file", one.short_id)) for one in notebooks)
+        remedies = (
+            Remedy(_("grade {name}").format(name=one.name), (case.student.id, "--file", one.short_id))
+            for one in notebooks
+        )
         listed = "; ".join(f"{one.name} ({describe(one)})" for one in (case.attempt, *case.choice.rivals))
-        yield Doubt("which file", f"Nothing shows which of these counts: {listed}.", tuple(remedies))
+        yield Doubt(
+            "which file", _("Nothing shows which of these counts: {files}.").format(files=listed), tuple(remedies)
+        )
     yield from _about_worksheets(case)
 
 
@@ -84,17 +96,25 @@ def _about_old_decisions(case: Case) -> Iterator[Doubt]:
     for entry, decision in [pair for pair in case.decisions if pair[1].kind in ("score", "reject")][-1:]:
         if decision.kind == "score" and case.attempt:
             points = points_text(float(decision.value))
-            reason = f"Their files have changed since you gave {points} points by hand (entry {entry.number})."
-            yield acceptable(case, f"score {entry.number}", reason, f"grade {case.attempt.name} instead", by_hand(case))
+            reason = _("Their files have changed since you gave {points} points by hand (entry {number}).").format(
+                points=points, number=entry.number
+            )
+            yield acceptable(
+                case,
+                f"score {entry.number}",
+                reason,
+                _("grade {name} instead").format(name=case.attempt.name),
+                by_hand(case),
+            )
         elif case.rejected and not case.attempt:
             known = {(line.row.status, line.row.submitted) for line in case.lines if line.entry.number < entry.number}
             sent = (line for line in case.lines if line.row.status == "submitted")
             for line in [line for line in sent if (line.row.status, line.row.submitted) not in known][-1:]:
-                reason = (
-                    f"By {line.source} they have submitted what you rejected. "
-                    f"To grade it, take that back with `teach undo {entry.number}`."
-                )
-                yield acceptable(case, f"rejected {line.row.submitted}", reason, "leave it rejected")
+                reason = _(
+                    "By {source} they have submitted what you rejected. To grade it, take that back with `teach undo "
+                    "{number}`."
+                ).format(source=line.source, number=entry.number)
+                yield acceptable(case, f"rejected {line.row.submitted}", reason, _("leave it rejected"))
 
 
 def _about_worksheets(case: Case) -> Iterator[Doubt]:
@@ -106,7 +126,9 @@ def _about_worksheets(case: Case) -> Iterator[Doubt]:
             and not case.said("reject")
             and not case.strays
         ):
-            reason = f"By {sent[-1].source} they handed in, but no file of theirs was collected."
+            reason = _("By {source} they handed in, but no file of theirs was collected.").format(
+                source=sent[-1].source
+            )
             yield Doubt("no file", reason, (_reject(case), by_hand(case)))
         return
     if not case.lines_on_it or any(
@@ -124,25 +146,37 @@ def _about_worksheets(case: Case) -> Iterator[Doubt]:
         for line in case.lines_on_it
     )
     if drafts:
-        reason = f"By {drafts[0].source}, {case.attempt.name} is a draft that was never submitted."
-        yield acceptable(case, "draft", reason, "grade it all the same", _reject(case))
-    elif all(line.row.status == "nothing" for line in case.lines):
-        reason = f"By {last[0].source} they handed in nothing, yet {case.attempt.name} is theirs."
-        yield acceptable(case, "not listed", reason, "grade it all the same", _reject(case))
-    elif all(line.row.status == "unknown" for line in last):
-        reason = (
-            f"The status in {last[0].source} may tell of a draft or an extension in words that tensorkata does "
-            "not know. Download the worksheet in English, Japanese or Russian, or decide."
+        reason = _("By {source}, {name} is a draft that was never submitted.").format(
+            source=drafts[0].source, name=case.attempt.name
         )
-        yield acceptable(case, "status", reason, "count it as submitted")
+        yield acceptable(case, "draft", reason, _("grade it all the same"), _reject(case))
+    elif all(line.row.status == "nothing" for line in case.lines):
+        reason = _("By {source} they handed in nothing, yet {name} is theirs.").format(
+            source=last[0].source, name=case.attempt.name
+        )
+        yield acceptable(case, "not listed", reason, _("grade it all the same"), _reject(case))
+    elif all(line.row.status == "unknown" for line in last):
+        reason = _(
+            "The status in {source} may tell of a draft or an extension in words that tensorkata does not "
+            "know. Download the worksheet in English, Japanese or Russian, or decide."
+        ).format(source=last[0].source)
+        yield acceptable(case, "status", reason, _("count it as submitted"))
     elif case.withdrawn:
-        reason = f"By {case.withdrawn.source}, {case.attempt.name} has been taken back."
-        yield acceptable(case, "withdrawn", reason, "grade it all the same", _reject(case))
+        reason = _("By {source}, {name} has been taken back.").format(
+            source=case.withdrawn.source, name=case.attempt.name
+        )
+        yield acceptable(case, "withdrawn", reason, _("grade it all the same"), _reject(case))
     elif is_newer:
         others = [f"{one.name} ({describe(one)})" for one in case.attempts if one is not case.attempt]
-        known = " or ".join([*others, "the same file"])
-        reason = f"By {last[0].source} they handed in again. Unless that was {known}, it has not been collected."
-        yield acceptable(case, f"newer {last_time}", reason, f"grade {case.attempt.name}")
+        if others:
+            reason = _(
+                "By {source} they handed in again. Unless that was {files} or the same file, it has not been collected."
+            ).format(source=last[0].source, files=either(others))
+        else:
+            reason = _(
+                "By {source} they handed in again. Unless that was the same file, it has not been collected."
+            ).format(source=last[0].source)
+        yield acceptable(case, f"newer {last_time}", reason, _("grade {name}").format(name=case.attempt.name))
 
 
 def about_lateness(case: Case, zone: tzinfo | None) -> Iterator[Doubt]:
@@ -150,22 +184,25 @@ def about_lateness(case: Case, zone: tzinfo | None) -> Iterator[Doubt]:
         return
     student, time, deadline = case.student.id, case.attempt.time, case.deadline
     extent = show_days(case.days, time)
-    reason = f"It is {extent} late. Handed in {show_span(time, zone)}. Due {show_span(deadline, zone)}."
-    remedies = [Remedy("count it as on time", (student, "--on-time"))]
+    reason = _("It is {days} late. Handed in {time}. Due {due}.").format(
+        days=extent, time=show_span(time, zone), due=show_span(deadline, zone)
+    )
+    remedies = [Remedy(_("count it as on time"), (student, "--on-time"))]
     if deadline.is_disputed:
         remedies[:0] = [
-            Remedy(f"go by the {one}'s due date, for everyone", ("--due-from", one)) for one in ("worksheet", "class")
+            Remedy(_("go by the worksheet's due date, for everyone"), ("--due-from", "worksheet")),
+            Remedy(_("go by the class's due date, for everyone"), ("--due-from", "class")),
         ]
     elif deadline.earliest != deadline.latest:
         remedies[:0] = [
-            Remedy("make this their deadline", (student, "--deadline", _typed(moment, zone)))
+            Remedy(_("make this their deadline"), (student, "--deadline", _typed(moment, zone)))
             for moment in (deadline.latest, deadline.earliest)
             if moment < DUSK
         ]
     if time.needs_zone:
-        remedies.append(Remedy("name the LMS's time zone, for everyone", ("--timezone", "ZONE")))
+        remedies.append(Remedy(_("name the LMS's time zone, for everyone"), ("--timezone", "ZONE")))
     if not time.is_exact:
-        remedies.append(Remedy("say when it was handed in", (student, "--time", "DATE")))
+        remedies.append(Remedy(_("say when it was handed in"), (student, "--time", "DATE")))
     yield Doubt(UNKNOWN_TIME, reason, tuple(remedies))
 
 
@@ -176,27 +213,35 @@ def _typed(moment: datetime, zone: tzinfo | None) -> str:
 def stray_reason(stray: Stray, roster: Roster) -> str:
     first, labels = stray.sightings[0], [roster.students[known].label for known in stray.candidates]
     has_namesake = stray.sender != first.label.sender
-    name = f"{first.upload.name}, from {first.entry.label}," if has_namesake else first.upload.name
-    if not stray.sender.name:
-        return f"{name} does not say whose it is."
-    return (
-        f"{name} could be from {' or '.join(labels)}{', or from someone else' * (len(labels) == 1)}."
-        if labels
-        else f"{name} fits nobody on the roster."
+    name = (
+        _("{name}, from {entry},").format(name=first.upload.name, entry=first.entry.label)
+        if has_namesake
+        else first.upload.name
     )
+    if not stray.sender.name:
+        return _("{name} does not say whose it is.").format(name=name)
+    if not labels:
+        return _("{name} fits nobody on the roster.").format(name=name)
+    if len(labels) == 1:
+        return _("{name} could be from {student}, or from someone else.").format(name=name, student=labels[0])
+    return _("{name} could be from {students}.").format(name=name, students=either(labels))
 
 
 def match_remedies(key: str, candidates: Sequence[str] = ()) -> tuple[Remedy, ...]:
-    matches = [Remedy(f"it is {known}'s", ("--match", f"{key}={known}")) for known in candidates]
-    matches = matches or [Remedy("say whose it is", ("--match", f"{key}=STUDENT"))]
-    return (*matches, Remedy("it is nobody's", ("--ignore", key)))
+    matches = [
+        Remedy(_("it is {student}'s").format(student=known), ("--match", f"{key}={known}")) for known in candidates
+    ]
+    matches = matches or [Remedy(_("say whose it is"), ("--match", f"{key}=STUDENT"))]
+    return (*matches, Remedy(_("it is nobody's"), ("--ignore", key)))
 
 
 def describe(attempt: Attempt) -> str:
     content = attempt.content
     if content.kind.startswith("work"):
-        return f"{counted(content.answers, 'exercise')} attempted"
-    return "nothing attempted" if content.kind == "blank" else content.cause[:1].lower() + content.cause[1:].rstrip(".")
+        return ngettext("{count} exercise attempted", "{count} exercises attempted", content.answers).format(
+            count=content.answers
+        )
+    return _("nothing attempted") if content.kind == "blank" else attempt.cause.rstrip(".。")
 
 
 def show_span(span: Span | Deadline, zone: tzinfo | None) -> str:
@@ -204,27 +249,43 @@ def show_span(span: Span | Deadline, zone: tzinfo | None) -> str:
     if span.earliest == span.latest:
         when = earliest
     elif span.earliest == DAWN:
-        when = "at an unknown time" if span.latest == DUSK else f"{latest} or earlier"
+        when = _("at an unknown time") if span.latest == DUSK else _("{time} or earlier").format(time=latest)
     else:
-        when = f"{earliest} or later" if span.latest == DUSK else f"between {earliest} and {latest}"
-    verdict = {None: "", True: "; Canvas marks it LATE", False: "; Canvas does not mark it LATE"}[
-        getattr(span, "late", None)
-    ]
-    return f"{when}, by {span.source}{verdict}"
+        when = (
+            _("{time} or later").format(time=earliest)
+            if span.latest == DUSK
+            else _("between {earliest} and {latest}").format(earliest=earliest, latest=latest)
+        )
+    if (late := getattr(span, "late", None)) is None:
+        return _("{time}, by {source}").format(time=when, source=span.source)
+    if late:
+        return _("{time}, by {source}; Canvas marks it LATE").format(time=when, source=span.source)
+    return _("{time}, by {source}; Canvas does not mark it LATE").format(time=when, source=span.source)
 
 
 def show_days(days: range, time: Span) -> str:
     if len(days) == 1:
-        return counted(days[0], "day")
-    return f"{days[0]} to {counted(days[-1], 'day')}" if time.latest < DUSK else "an unknown number of days"
+        return ngettext("{count} day", "{count} days", days[0]).format(count=days[0])
+    return (
+        ngettext("{fewest} to {count} day", "{fewest} to {count} days", days[-1]).format(fewest=days[0], count=days[-1])
+        if time.latest < DUSK
+        else _("an unknown number of days")
+    )
 
 
 def show_line(line: Line) -> str:
     row = line.row
-    facts = [row.status.replace("nothing", "nothing handed in"), row.submitted and row.submitted.replace("T", " ")[:16]]
-    facts += [
-        f"{what} {time.replace('T', ' ')[:16]}"
-        for what, time in (("due", row.due), ("extended to", row.extension))
-        if time
+    statuses = {
+        "submitted": _("submitted"),
+        "draft": _("draft"),
+        "nothing": _("nothing handed in"),
+        "unknown": _("unknown"),
+    }
+    submitted, due, extension = (time.replace("T", " ")[:16] for time in (row.submitted, row.due, row.extension))
+    facts = [
+        statuses.get(row.status),
+        submitted,
+        due and _("due {time}").format(time=due),
+        extension and _("extended to {time}").format(time=extension),
     ]
-    return f"{line.source}: {', '.join(filter(None, facts)) or 'no time'}"
+    return f"{line.source}: " + (", ".join(filter(None, facts)) or _("no time"))

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field, replace
 from pathlib import PurePosixPath
 
+from tensorkata_course.language import _
 from tensorkata_course.teach.evidence.enrolment import Enrolment
 from tensorkata_course.teach.evidence.record import SHORT_ID, Decision, Entry, Record, Upload
 from tensorkata_course.teach.listings import Listing
@@ -40,7 +41,7 @@ class Line:
 
     @property
     def source(self) -> str:
-        return f"{self.row.place} of {self.entry.label}"
+        return _("{place} of {entry}").format(place=self.row.where, entry=self.entry.label)
 
     @property
     def key(self) -> str:
@@ -190,7 +191,12 @@ class _Matcher:
                 if students is None:
                     self._place_sender(sender, senders[sender], Fit(set()))
                 else:
-                    self._give(sender, senders[sender], students, f"you said so (entry {match[0].number})")
+                    self._give(
+                        sender,
+                        senders[sender],
+                        students,
+                        _("you said so (entry {number})").format(number=match[0].number),
+                    )
 
     def _sender_of(self, sighting: Sighting) -> Sender:
         """Anyone can call a file `homework`, so a match of a plain name covers the files that it had then.
@@ -219,11 +225,11 @@ class _Matcher:
             self._give(sender, sightings, found.students, found.why)
         elif sender.is_anonymous:
             student = self.roster.enrol(Student(f"participant-{sender.number}", provisional=True))
-            self._give(sender, sightings, {student.id}, "marking is anonymous")
+            self._give(sender, sightings, {student.id}, _("marking is anonymous"))
         elif sender.name and stray.may_be_work and not self.has_roster and not found.students:
             named = Student("", last=sender.name) if sender.lms in ("Moodle", "Canvas") else Student(sender.name)
             student = self.roster.enrol(replace(named, provisional=True))
-            self._give(sender, sightings, {student.id}, "the class has no roster, so they are known by this name")
+            self._give(sender, sightings, {student.id}, _("the class has no roster, so they are known by this name"))
         else:
             self.owners.senders[sender] = []
             self.owners.strays.append(stray)
@@ -247,9 +253,12 @@ class _Matcher:
         label = moodle.label(name) or canvas.label(name) or FOUND
         match = self._match_for(label.sender) if label is not FOUND else None
         if match and (decided := self._decided(match[1])) is not None:
-            students, why = decided, f"you said so (entry {match[0].number})"
+            students, why = decided, _("you said so (entry {number})").format(number=match[0].number)
         else:
-            students, why = self.roster.now(upload.owner), f"it was in submitted/{upload.owner.id}/"
+            students, why = (
+                self.roster.now(upload.owner),
+                _("it was in submitted/{student}/").format(student=upload.owner.id),
+            )
             if not students:
                 students = {self.roster.enrol(upload.owner).id}
             elif len(students) > 1 and upload.owner.provisional:

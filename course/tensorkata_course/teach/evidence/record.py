@@ -9,6 +9,7 @@ from typing import Any, Literal
 
 from tensorkata_course.errors import UserError
 from tensorkata_course.files import write_atomically
+from tensorkata_course.language import _
 from tensorkata_course.teach.folder import read_record, write_record
 from tensorkata_course.teach.listings import Listing
 from tensorkata_course.teach.roster import Student
@@ -127,7 +128,34 @@ class Entry:
 
     @property
     def label(self) -> str:
-        return f"{self.source} (entry {self.number})"
+        return _("{source} (entry {number})").format(source=self.source_text, number=self.number)
+
+    @property
+    def source_text(self) -> str:
+        """A `source` that is in our own words is kept in English, and shown in the current language."""
+        if self.kind in ("roster", "download", "worksheet"):
+            return self.source
+        return {
+            "nbgrader's gradebook": _("nbgrader's gradebook"),
+            "an extension in nbgrader's gradebook": _("an extension in nbgrader's gradebook"),
+            "removal from submitted/": _("removal from submitted/"),
+            "the class as format 1 had it": _("the class as format 1 had it"),
+        }.get(self.source, self.source)
+
+    @property
+    def kind_text(self) -> str:
+        return {
+            "roster": _("roster"),
+            "students": _("students"),
+            "download": _("download"),
+            "worksheet": _("worksheet"),
+            "submitted": _("submitted"),
+            "migrated": _("migrated"),
+            "decision": _("decision"),
+            "marks": _("marks"),
+            "shelved": _("shelved"),
+            "undo": _("undo"),
+        }[self.kind]
 
 
 class Record:
@@ -139,9 +167,17 @@ class Record:
         self._names: dict[int, re.Match[str]] = {}
         for name in filter(None, names):
             if (other := self._names.setdefault(int(name["number"]), name)) is not name:
-                raise UserError(f"{self._folder} has both {other[0]} and {name[0]}. Were two copies of it merged?")
+                raise UserError(
+                    _("{folder} has both {one} and {other}. Were two copies of it merged?").format(
+                        folder=self._folder, one=other[0], other=name[0]
+                    )
+                )
         if lost := sorted(set(range(1, len(self._names) + 1)) - self._names.keys()):
-            raise UserError(f"{self._folder} lacks entry {lost[0]}, and grades depend on it. Restore it from a backup.")
+            raise UserError(
+                _("{folder} lacks entry {number}, and grades depend on it. Restore it from a backup.").format(
+                    folder=self._folder, number=lost[0]
+                )
+            )
         self._read: dict[int, Entry] = {}
 
     @property
@@ -154,7 +190,9 @@ class Record:
             try:
                 self._read[number] = _entry(read_record(path))
             except (TypeError, LookupError) as error:
-                raise UserError(f"{path} is damaged, and grades depend on it. Restore it from a backup.") from error
+                raise UserError(
+                    _("{path} is damaged, and grades depend on it. Restore it from a backup.").format(path=path)
+                ) from error
         return self._read[number]
 
     def undone(self) -> set[int]:

@@ -4,8 +4,8 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta, timezone, tzinfo
 
-from tensorkata_course.errors import UserError
-from tensorkata_course.teach.dates import on_the_clock, read_clock, to_utc
+from tensorkata_course.language import _
+from tensorkata_course.teach.dates import UnclearDate, on_the_clock, read_clock, to_utc
 from tensorkata_course.teach.evidence.owners import Line, Owners, Sighting
 from tensorkata_course.teach.evidence.record import Decision, Entry
 
@@ -49,7 +49,7 @@ def clock_span(clock: datetime, zone: tzinfo | None, source: str, shown_in: tzin
     """Of a clock's reading, in its own zone, else in `zone`, else in any."""
     if clock.tzinfo or zone:
         return Span(moment := to_utc(clock, zone), moment, source, moment)
-    source = f"{source}, in an unknown time zone"
+    source = _("{source}, in an unknown time zone").format(source=source)
     return Span(clock - FURTHEST_EAST, clock + FURTHEST_WEST, source, to_utc(clock, shown_in or UTC), needs_zone=True)
 
 
@@ -58,7 +58,12 @@ def _covering(spans: list[Span]) -> Span:
     first, last = min(spans, key=lambda span: span.earliest), max(spans, key=lambda span: span.latest)
     if first.latest == last.latest:
         return first
-    return Span(first.earliest, last.latest, f"{first.source} and {last.source}, which disagree", first.shown)
+    return Span(
+        first.earliest,
+        last.latest,
+        _("{one} and {other}, which disagree").format(one=first.source, other=last.source),
+        first.shown,
+    )
 
 
 class Times:
@@ -123,18 +128,22 @@ class Times:
         stamped = [one for one in sightings if one.entry.kind == "submitted" and one.upload.stamp]
         if said and not (stamped and stamped[-1].entry.number > said[-1][0].number):
             entry, decision = said[-1]
-            source = f"your decision (entry {entry.number})"
+            source = _("your decision (entry {number})").format(number=entry.number)
             if decision.kind == "time":
                 return clock_span(datetime.fromisoformat(decision.value), UTC, source)
             span = self.of(student, file, [])
-            return replace(span, source=f"{span.source}; on time by {source}", assumed_days=0)
+            return replace(
+                span,
+                source=_("{source}; on time by {decision}").format(source=span.source, decision=source),
+                assumed_days=0,
+            )
         if stamped:
             return self._of_stamp(stamped[-1])
         if sightings[0].upload.time_of and all(one.entry.kind == "submitted" for one in sightings):
             mended = [one for one in self._owners.files[student] if one.file == sightings[0].upload.time_of]
             if any(one.entry.number < sightings[0].entry.number for one in mended):
                 span = self.of(student, mended[0].file, decisions)
-                return replace(span, source=f"{span.source}, for the file that it replaced")
+                return replace(span, source=_("{source}, for the file that it replaced").format(source=span.source))
         span = self._of_worksheets(student, sightings) or self._of_stamps(sightings) or self._of_dates(sightings)
         verdicts = [one.label.late for one in sightings if one.label.late is not None]
         return replace(span, late=all(verdicts)) if verdicts else span
@@ -164,22 +173,38 @@ class Times:
             if one.entry.kind == "migrated" or (one.upload.stamp and one.label.sender.lms in ("", "Blackboard")):
                 spans.append(self._of_stamp(one))
             elif one.label.time and one.label.sender.lms:
-                spans.append(clock_span(one.label.time, self._lms_zone or self._zone, f"its name in {one.entry.label}"))
+                spans.append(
+                    clock_span(
+                        one.label.time,
+                        self._lms_zone or self._zone,
+                        _("its name in {entry}").format(entry=one.entry.label),
+                    )
+                )
             elif one.entry.kind == "submitted" and not one.upload.time_of:
                 spans.append(self._of_stamp(one))
         return min(spans, key=lambda span: span.latest, default=None)
 
     def _of_stamp(self, sighting: Sighting) -> Span:
         upload, is_receipt = sighting.upload, sighting.label.sender.lms == "Blackboard"
-        source = f"{'the receipt' if is_receipt else 'timestamp.txt'} in {sighting.entry.label}"
+        entry = sighting.entry.label
+        source = (
+            _("the receipt in {entry}").format(entry=entry)
+            if is_receipt
+            else _("timestamp.txt in {entry}").format(entry=entry)
+        )
         if not upload.stamp:
-            return Span(DAWN, DUSK, f"{sighting.entry.label}, with no timestamp.txt", assumed_days=upload.assumed_days)
+            return Span(
+                DAWN,
+                DUSK,
+                _("{entry}, with no timestamp.txt").format(entry=sighting.entry.label),
+                assumed_days=upload.assumed_days,
+            )
         try:
             span = clock_span(read_clock(upload.stamp, self._named_zone or self._zone), UTC, source)
-        except UserError as error:
+        except UnclearDate as error:
             if is_receipt and sighting.label.time:
                 return clock_span(sighting.label.time, self._named_zone, source, self._zone)
-            span = Span(DAWN, DUSK, f"{source}, where {str(error).partition('. Write')[0]}")
+            span = Span(DAWN, DUSK, _("{source}, where {cause}").format(source=source, cause=error.cause))
         return replace(
             span, stamp="" if sighting.entry.kind == "download" else upload.stamp, assumed_days=upload.assumed_days
         )
@@ -189,20 +214,22 @@ class Times:
         spans = self._dated(sightings)
         if uploads := [span for span in spans if span.earliest > DAWN]:
             return _covering(uploads)
-        return min(spans, key=lambda span: span.latest, default=Span(DAWN, DUSK, "no date"))
+        return min(spans, key=lambda span: span.latest, default=Span(DAWN, DUSK, _("no date")))
 
     def _dated(self, sightings: list[Sighting]) -> list[Span]:
         return [self._of_date(one, date) for one in sightings if (date := _date(one))]
 
     def _of_date(self, sighting: Sighting, date: datetime) -> Span:
-        source = f"its date in {sighting.entry.label}"
+        source = _("its date in {entry}").format(entry=sighting.entry.label)
         if date.tzinfo and sighting.label.sender.lms:
             date = date.astimezone().replace(tzinfo=None)  # unzipping may have taken the LMS's clock for ours
         span = clock_span(date, self._lms_zone if sighting.label.sender.lms else self._named_zone, source, self._zone)
         if sighting.entry.number in self._dated_at_upload and sighting.label.sender.lms == "Moodle":
             return span
         latest = max(span.latest, to_utc(sighting.label.time or DAWN, self._zone or UTC))
-        return Span(DAWN, latest, f"{source}, which may be that of a download or a copy", span.shown)
+        return Span(
+            DAWN, latest, _("{source}, which may be that of a download or a copy").format(source=source), span.shown
+        )
 
 
 def _date(sighting: Sighting) -> datetime | None:

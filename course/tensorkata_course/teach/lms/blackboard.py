@@ -6,6 +6,7 @@ from datetime import datetime
 from os.path import commonprefix
 from pathlib import PurePosixPath
 
+from tensorkata_course.language import _
 from tensorkata_course.teach.lms.labels import Fit, Label, Sender
 from tensorkata_course.teach.roster import Roster
 
@@ -39,8 +40,8 @@ def possible_titles(paths: Iterable[PurePosixPath]) -> list[str]:
 
 def fit(sender: Sender, roster: Roster) -> Fit:
     if found := roster.having("login", sender.name) or roster.called(sender.name):
-        return Fit(found, "number", f"they are Blackboard's user {sender.name}")
-    return Fit(roster.having("group", sender.name), "group", f"they are in the group {sender.name}")
+        return Fit(found, "number", _("they are Blackboard's user {name}").format(name=sender.name))
+    return Fit(roster.having("group", sender.name), "group", _("they are in the group {name}").format(name=sender.name))
 
 
 def attempt_of(path: PurePosixPath) -> str:

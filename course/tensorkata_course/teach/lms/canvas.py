@@ -8,6 +8,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
+from tensorkata_course.language import _
 from tensorkata_course.teach.lms.labels import Cells, Fit, Label, Sender
 from tensorkata_course.teach.roster import Roster, Student, words_of
 from tensorkata_course.teach.tables import Row, Table, fold, read_number
@@ -46,11 +47,11 @@ def fit(sender: Sender, roster: Roster) -> Fit:
         return Fit(set())
     numbered, members = roster.having("lms_id", sender.number), roster.having("group", sender.name)
     if numbered & members:  # a group's file bears one member's number
-        return Fit(members, "group", f"they are in the group {sender.name}")
+        return Fit(members, "group", _("they are in the group {name}").format(name=sender.name))
     if numbered:
-        return Fit(numbered, "number", f"they are Canvas's user {sender.number}")
+        return Fit(numbered, "number", _("they are Canvas's user {number}").format(number=sender.number))
     named = {known for known in roster.having("name", sender.name) if not roster.students[known].lms_id}
-    return Fit(named, "name", "Canvas's file has their name")
+    return Fit(named, "name", _("Canvas's file has their name"))
 
 
 def is_gradebook(row: Row) -> bool:

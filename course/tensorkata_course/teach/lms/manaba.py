@@ -3,6 +3,7 @@
 import re
 from pathlib import PurePosixPath
 
+from tensorkata_course.language import _
 from tensorkata_course.teach.lms.labels import Fit, Label, Sender, Status
 from tensorkata_course.teach.roster import Roster
 from tensorkata_course.teach.tables import Row
@@ -23,7 +24,7 @@ def label(path: PurePosixPath) -> Label | None:
 
 def fit(sender: Sender, roster: Roster) -> Fit:
     one, other = map(roster.called, sender.name.split("@"))
-    return Fit(one & other or one | other, "number", "manaba's name has their student number or user id")
+    return Fit(one & other or one | other, "number", _("manaba's name has their student number or user id"))
 
 
 def status(text: str) -> Status:

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from pathlib import PurePosixPath
 
 from tensorkata_course.errors import UserError
+from tensorkata_course.language import _
 from tensorkata_course.teach.lms.labels import Cells, Fit, Label, Sender, Status
 from tensorkata_course.teach.roster import Roster, Student, is_alike, name_key
 from tensorkata_course.teach.tables import Table, read_number
@@ -56,15 +57,17 @@ def fit(sender: Sender, roster: Roster) -> Fit:
     numbered = roster.having("participant", sender.number)
     members = roster.having("group", sender.name)
     if agreeing := numbered & named:
-        return Fit(agreeing, "number", f"Moodle's participant {sender.number} has their name")
+        return Fit(agreeing, "number", _("Moodle's participant {number} has their name").format(number=sender.number))
     if members and not named:
         groups = {group for known in members for group in roster.students[known].groups}
         # Moodle drops some punctuation, so two groups' folders can have one name.
         is_one = sum(name_key(group) == name_key(sender.name) for group in groups) == 1
-        return Fit(members, "group" if is_one else "likeness", f"they are in the group {sender.name}")
+        return Fit(
+            members, "group" if is_one else "likeness", _("they are in the group {name}").format(name=sender.name)
+        )
     if agreeing := {known for known in numbered if _may_be(sender, roster.students[known])}:
-        return Fit(agreeing, "number", f"they are Moodle's participant {sender.number}")
-    return Fit(named | members, "likeness" if members else "name", "Moodle's folder has their name")
+        return Fit(agreeing, "number", _("they are Moodle's participant {number}").format(number=sender.number))
+    return Fit(named | members, "likeness" if members else "name", _("Moodle's folder has their name"))
 
 
 def _named(name: str, roster: Roster) -> set[str]:
@@ -107,7 +110,9 @@ def filled_worksheet(tables: Sequence[Table], marks: Mapping[str, Mark]) -> list
     newest = tables[-1]
     maximum = next(filter(None, (read_number(row["maximum"]) for row in newest.rows)), None)
     if "grade" not in newest.columns or maximum is None:
-        raise UserError("The worksheet has no `Grade` and `Maximum grade`. In Moodle, grade the assignment in points.")
+        raise UserError(
+            _("The worksheet has no `Grade` and `Maximum grade`. In Moodle, grade the assignment in points.")
+        )
     rows = {participant(row["id"]): (table, row) for table in tables for row in table.rows}
     filled: list[Cells] = [[*newest.header]]
     for number, (table, row) in rows.items():
@@ -155,8 +160,13 @@ def grade_rows(
 
 def import_advice(columns: Mapping[str, str]) -> str:
     heading = next(iter(columns))
-    target = "the same" if heading in USER_COLUMNS else "what these ids are in Moodle"
-    return (
-        f'In Moodle: Grades > Import > CSV file. Map from "{heading}" to {target}, and each lesson to its item, whose '
-        "maximum must be the lesson's points. --format moodle-worksheet needs neither."
-    )
+    if heading in USER_COLUMNS:
+        return _(
+            'In Moodle: Grades > Import > CSV file. Map from "{heading}" to the same, and each lesson to its '
+            "item, whose maximum must be the lesson's points. --format moodle-worksheet needs neither."
+        ).format(heading=heading)
+    return _(
+        'In Moodle: Grades > Import > CSV file. Map from "{heading}" to what these ids are in Moodle, and '
+        "each lesson to its item, whose maximum must be the lesson's points. --format moodle-worksheet "
+        "needs neither."
+    ).format(heading=heading)

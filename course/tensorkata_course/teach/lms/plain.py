@@ -6,6 +6,7 @@ from contextlib import suppress
 from datetime import datetime
 from pathlib import PurePosixPath
 
+from tensorkata_course.language import _
 from tensorkata_course.teach.lms.labels import Fit, Label, Sender
 from tensorkata_course.teach.roster import Roster, words_of
 
@@ -72,7 +73,7 @@ def fit(sender: Sender, roster: Roster) -> Fit:
 def _fit_name(name: str, roster: Roster) -> Fit:
     """Every word must be accounted for: Mary Ann Lee is not Ann Lee, and Ada Lovelace is not the student `ada`."""
     if found := roster.called(name) | roster.having("name", name):
-        return Fit(found, "name", f"the file or its folder is called {name}")
+        return Fit(found, "name", _("the file or its folder is called {name}").format(name=name))
     words = words_of(name)[:MAX_WORDS]
     runs = (words[start:end] for start in range(len(words)) for end in range(start + 1, len(words) + 1))
     found = {known for run in runs for known in roster.having("name", "".join(run))}
@@ -82,7 +83,7 @@ def _fit_name(name: str, roster: Roster) -> Fit:
     coded = {known for piece in pieces if re.search(r"[\d@]", piece) for known in roster.called(piece)}
     explained = {known for known in found if _explains(known, words, pieces, roster)}
     sure = explained if coded <= explained else coded if found == coded else set()
-    return Fit(sure, "name", f"the file or its folder is called {name}") if sure else Fit(found)
+    return Fit(sure, "name", _("the file or its folder is called {name}").format(name=name)) if sure else Fit(found)
 
 
 def _explains(known: str, words: list[str], pieces: set[str], roster: Roster) -> bool:
