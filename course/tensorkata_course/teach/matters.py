@@ -7,9 +7,8 @@ from tensorkata_course.language import _, ngettext
 from tensorkata_course.teach.evidence.doubts import UNKNOWN_TIME, Doubt, Remedy, match_remedies, show_line, stray_reason
 from tensorkata_course.teach.evidence.owners import Line, Sighting, Stray
 from tensorkata_course.teach.standings import Ledger, Standing
-from tensorkata_course.teach.summary import points_text
+from tensorkata_course.teach.summary import plural_count, points_text
 
-plural_count = int
 WORTH_ONE_COMMAND = 3
 
 

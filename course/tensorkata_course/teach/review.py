@@ -5,12 +5,10 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from tensorkata_course.language import _, ngettext
-from tensorkata_course.teach.evidence.doubts import UNKNOWN_TIME, Remedy, match_remedies, show_line, stray_reason
-from tensorkata_course.teach.evidence.owners import Line, Stray
+from tensorkata_course.teach.evidence.doubts import Doubt, Remedy
+from tensorkata_course.teach.matters import matters, unclaimed, unclaimed_rows
 from tensorkata_course.teach.standings import Ledger, Standing, State
 from tensorkata_course.teach.summary import Summary, plural_count, points_text
-
-WORTH_ONE_COMMAND = 3
 
 
 def review(ledgers: Sequence[Ledger]) -> Summary:
@@ -21,48 +19,15 @@ def review(ledgers: Sequence[Ledger]) -> Summary:
         else _("No grade is held.")
     )
     for ledger in ledgers:
-        name, owners = ledger.lesson.name, ledger.findings.owners
-        for standing in ledger.in_state("held"):
-            summary.blocks.append([_heading(name, standing), *doubt_lines(ledger, standing)])
-        for stray in unclaimed(ledger):
-            remedies = remedy_lines(ledger, match_remedies(stray.sender.key))
-            summary.blocks.append(
-                [_("{lesson}, nobody's file").format(lesson=name), f"  {stray_reason(stray, owners.roster)}", *remedies]
-            )
-        for line in unclaimed_rows(ledger):
-            remedies = remedy_lines(ledger, match_remedies(line.key))
-            summary.blocks.append(
-                [
-                    _("{lesson}, nobody's row").format(lesson=name),
-                    "  " + _("{name}, in {row}").format(name=row_label(line), row=show_line(line)),
-                    *remedies,
-                ]
-            )
+        summary.blocks += [[matter.title, *doubt_lines(ledger, matter.doubts)] for matter in matters(ledger)]
         for entry in ledger.findings.unplaced:
             summary.notes.append(
                 _("{lesson}: `{source}` (entry {number}) names nobody now in the class.").format(
-                    lesson=name, source=entry.source_text, number=entry.number
+                    lesson=ledger.lesson.name, source=entry.source_text, number=entry.number
                 )
             )
-        undated = [one for one in ledger.in_state("held") if any(doubt.kind == UNKNOWN_TIME for doubt in one.doubts)]
-        if len(undated) >= WORTH_ONE_COMMAND:
-            everyone = Remedy(_("count them all as on time"), ("--on-time",))
-            advice = _(
-                "{lesson}: lateness is in doubt for {count}. `teach collect --worksheet` gives real times."
-            ).format(lesson=name, count=len(undated))
-            summary.blocks.append([advice, *remedy_lines(ledger, [everyone])])
         _note_what_is_ungraded(summary, ledger)
     return summary
-
-
-def _heading(lesson: str, standing: Standing) -> str:
-    if standing.earned is None:
-        return f"{lesson}, {standing.student.label}"
-    return ngettext(
-        "{lesson}, {student}, {points} point before any penalty",
-        "{lesson}, {student}, {points} points before any penalty",
-        plural_count(standing.earned),
-    ).format(lesson=lesson, student=standing.student.label, points=points_text(standing.earned))
 
 
 def _note_what_is_ungraded(summary: Summary, ledger: Ledger) -> None:
@@ -76,8 +41,9 @@ def _note_what_is_ungraded(summary: Summary, ledger: Ledger) -> None:
         )
 
 
-def doubt_lines(ledger: Ledger, standing: Standing) -> list[str]:
-    return [line for doubt in standing.doubts for line in (f"  {doubt.reason}", *remedy_lines(ledger, doubt.remedies))]
+def doubt_lines(ledger: Ledger, doubts: Sequence[Doubt]) -> list[str]:
+    lines = (line for doubt in doubts for line in (f"  {doubt.reason}", *remedy_lines(ledger, doubt.remedies)))
+    return [line for line in lines if line.strip()]
 
 
 def remedy_lines(ledger: Ledger, remedies: Sequence[Remedy]) -> list[str]:
@@ -90,25 +56,6 @@ def remedy_lines(ledger: Ledger, remedies: Sequence[Remedy]) -> list[str]:
         for one, command in zip(remedies, commands, strict=True)
         for line in (f"    # {one.effect}", f"    {command}")
     ]
-
-
-def unclaimed(ledger: Ledger) -> list[Stray]:
-    """Work that holds no grade, as it resembles nobody's."""
-    strays = ledger.findings.owners.strays
-    return [one for one in strays if one.may_be_work and not any(known in ledger.standings for known in one.candidates)]
-
-
-def unclaimed_rows(ledger: Ledger) -> list[Line]:
-    """Those that tell of work, unless its file is listed as nobody's."""
-    owners = ledger.findings.owners
-    listed = {stray.sender.key for stray in owners.strays}
-    lines = {line.key: line for line in owners.stray_lines if line.row.submitted or line.row.status == "submitted"}
-    return [line for key, line in lines.items() if key not in listed]
-
-
-def row_label(line: Line) -> str:
-    listed = line.row.student
-    return " ".join(dict.fromkeys(filter(None, (listed.name, listed.email or line.key))))
 
 
 def note_what_is_open(summary: Summary, ledger: Ledger, *, is_export: bool = False) -> None:

@@ -36,7 +36,7 @@ def trace(ledger: Ledger, standing: Standing) -> Summary:
     if case.deadline and ledger.folder.late_penalty:
         summary.notes += lateness_allowances(ledger.folder)
     if standing.doubts:
-        summary.blocks.append([_("Held:"), *doubt_lines(ledger, standing)])
+        summary.blocks.append([_("Held:"), *doubt_lines(ledger, standing.doubts)])
     others = [one for one in case.attempts if one is not attempt]
     summary.add(_("Other files"), *(f"{_place(one)}: {describe(one)}; {show_span(one.time, zone)}" for one in others))
     summary.add(_("Rejected files"), *map(_place, case.rejected))

@@ -40,7 +40,7 @@ export function heldTab(desk) {
   }
 
   function card({ title, student, files, doubts }) {
-    const parts = doubts.map(({ reason, offers }) => [make("p", {}, reason), make("div.tkd-buttons", {}, offers.map(offer))]);
+    const parts = doubts.map(({ reason, offers }) => [reason && make("p", {}, reason), make("div.tkd-buttons", {}, offers.map(offer))]);
     const downloads = make("div.tkd-buttons", {}, files.map(download));
     return make("section.tkd-card", {}, make("b", {}, title), parts, downloads, student && evidence(student));
   }
