@@ -22,7 +22,7 @@ from tensorkata_course.teach.listings import worksheet_listings
 from tensorkata_course.teach.lms import manaba, moodle
 from tensorkata_course.teach.lms.labels import Sender
 from tensorkata_course.teach.lms.names import read_labels
-from tensorkata_course.teach.review import row_label
+from tensorkata_course.teach.matters import row_label
 from tensorkata_course.teach.summary import Summary
 from tensorkata_course.teach.tables import read_table
 
