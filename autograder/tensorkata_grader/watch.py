@@ -94,6 +94,8 @@ class Watch:
         if id(code) in self._harmless:
             return None
         if id(code) not in self._inspected:
+            if code.co_name == "find_spec" and frame.f_back and frame.f_back.f_code.co_name == "_find_spec":
+                return None  # an `import` asks every package's finder, which is no use of that package
             package = package_of(frame)
             if owner_of(package) != "learner":
                 if not (name := self.rules.forbidden_call(package, code.co_name)):
