@@ -5,6 +5,7 @@ import __future__
 import ast
 import builtins
 import linecache
+import re
 import sys
 from collections.abc import Callable
 from dataclasses import replace
@@ -13,11 +14,14 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+from tensorkata_grader import wire
 from tensorkata_grader.outcome import Outcome, Report
-from tensorkata_grader.program import Check, Goal, Host, Program, Result, Step
+from tensorkata_grader.program import Check, Goal, Host, Program, Result, Step, missing_modules
 from tensorkata_grader.trial import raised
 
 LAZY_ANNOTATIONS = __future__.annotations.compiler_flag
+NO_NAME = re.compile(r"name '(\w+)' is not defined")
+IMPORT_ERRORS = ("ImportError", "ModuleNotFoundError")
 
 
 class _NoShell:
@@ -97,8 +101,30 @@ class Namespace:
             return False
         failed_needs = tuple(self._failures[step] for step in goal.needs if step in self._failures)
         result = Result.of(report, failed_needs, tuple(sorted(self._restored)))
-        self._host.record(check, result)
+        self._host.record(check, self._with_failed_imports(goal, report, result))
         return "NameError" in result.errors
+
+    def _with_failed_imports(self, goal: Goal, report: Report, result: Result) -> Result:
+        """Where a name is lacking because an import failed, that failure is reported in place of the NameError."""
+        # After `import jax.numpy as np` has failed, `np` is still there, and the answer may fail in any way.
+        steps = (step for name, givers in goal.givers.items() if name != "*" for step in givers)
+        failed = [self._failures[step] for step in steps if step in self._failures]
+        if "NameError" in result.errors:
+            outcomes = tuple(self._traced(goal, outcome) for outcome in report.outcomes)
+            fatal = report.fatal and self._traced(goal, report.fatal)
+            result = replace(result, report=wire.dumps(replace(report, outcomes=outcomes, fatal=fatal)))
+            failed += [fatal] if fatal else outcomes
+        return replace(result, missing=tuple(sorted({*result.missing, *missing_modules(failed)})))
+
+    def _traced(self, goal: Goal, outcome: Outcome) -> Outcome:
+        cause, seen = outcome, set[str]()
+        while cause.error == "NameError" and (found := NO_NAME.match(cause.message)) and found[1] not in seen:
+            seen.add(found[1])
+            steps = goal.givers.get(found[1]) or goal.givers.get("*", ())
+            cause = next((self._failures[step] for step in steps if step in self._failures), cause)
+        if cause is outcome or cause.error not in IMPORT_ERRORS:
+            return outcome
+        return replace(cause, stopped=outcome.stopped, printed=outcome.printed)
 
     def _run(self, steps: list[Step]) -> None:
         for at, step in enumerate(steps):

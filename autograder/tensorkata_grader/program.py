@@ -1,7 +1,7 @@
 """The two ways to run a notebook, and what comes of either."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import Any, Literal, Protocol
 
@@ -40,12 +40,16 @@ class Check:
 @wire.record
 @dataclass(frozen=True)
 class Goal:
-    """An answer to try after the cell `moment`: the last of `definitions` that works. It draws on `needs`."""
+    """An answer to try after the cell `moment`: the last of `definitions` that works. It draws on `needs`.
+
+    `givers` are, for each name that it uses, the steps that should have given it its value. "*" stands for any name.
+    """
 
     name: str
     definitions: tuple[Step, ...]
     needs: tuple[Step, ...]
     moment: int
+    givers: dict[str, tuple[Step, ...]] = field(default_factory=dict)
 
 
 @wire.record
@@ -111,8 +115,7 @@ class Result:
         raised = [outcome for outcome in outcomes if outcome.error]
         causes = [*raised, *failed_needs] if any(outcome.error == "NameError" for outcome in raised) else raised
         errors = {outcome.error for outcome in causes if outcome.error}
-        missing = {found[1] for outcome in causes if (found := NO_MODULE.match(outcome.message))}
-        return cls(wire.dumps(report), report.found_answer, tuple(sorted(errors)), tuple(sorted(missing)), restored)
+        return cls(wire.dumps(report), report.found_answer, tuple(sorted(errors)), missing_modules(raised), restored)
 
     def verdict(self, key: Key) -> Verdict:
         try:
@@ -129,6 +132,10 @@ class Results:
     checks: dict[Check, Result] = field(default_factory=dict)
     raised: set[Step] = field(default_factory=set)
     stopped: dict[Step | Check, Ending] = field(default_factory=dict)
+
+
+def missing_modules(outcomes: Iterable[Outcome]) -> tuple[str, ...]:
+    return tuple(sorted({found[1] for outcome in outcomes if (found := NO_MODULE.match(outcome.message))}))
 
 
 def failure_of(ending: Ending) -> Outcome:

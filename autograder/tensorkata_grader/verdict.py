@@ -25,6 +25,7 @@ class Verdict:
 
     tried      how many public cases there are. `reached` of them were run, and `passes` passed.
     behaviour  the same for answers that fail the same cases in the same way
+    missing    the modules that it uses, and that were not installed
     """
 
     exercise: str
@@ -42,6 +43,7 @@ class Verdict:
     passes: int = 0
     findings: tuple[Finding, ...] = ()
     behaviour: str = ""
+    missing: tuple[str, ...] = ()
 
     @property
     def score(self) -> int:

@@ -109,7 +109,23 @@ class Answers:
     @property
     def goal(self) -> Goal:
         definitions, needs = (tuple(line.step for line in lines) for lines in (self.definitions, self.needs))
-        return Goal(self.name, definitions, tuple(sorted(needs)), self.moment)
+        used = self._script.used_by([*self.required, *self.definitions[-1:]], self.moment)
+        givers = {name: tuple(sorted(line.step for line in lines)) for name, lines in used.items()}
+        return Goal(self.name, definitions, tuple(sorted(needs)), self.moment, givers)
+
+    def helpers(self, cell: Cell) -> list[Cell]:
+        """The other cells with code of the student's that the answer in `cell` uses, in the notebook's order."""
+        script = self._script
+        start = [line for line in script.binders[self.name] if line.cell is cell][-1:]
+        if not start:
+            return []
+        place = start[0].step.cell
+        checks = (at for at in range(place, len(script.cells)) if script.cells[at].role == f"{self.name}-check")
+        fillers = [line for line in self._fillers if self.name in line.statement.alters]
+        used = script.used_by([*start, *fillers], next(checks, place))
+        lines = [*fillers, *(line for name, lines in used.items() if name != self.name for line in lines)]
+        places = {line.step.cell for line in lines if line.is_own} - {place}
+        return [script.cells[at] for at in sorted(places)]
 
     @property
     def ready(self) -> int:

@@ -1,9 +1,11 @@
 """A notebook's statements, and which of them define the names that an answer reads."""
 
 import builtins
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cache, cached_property
 
 from tensorkata_grader.intake.cells import Blueprint, Cell
 from tensorkata_grader.intake.statements import Statement
@@ -63,6 +65,44 @@ class Script:
                 needed.update(definers)
                 waiting += [read for line in definers for read in line.statement.reads]
         return needed
+
+    def used_by(self, start: Iterable[Line], moment: int) -> dict[str, set[Line]]:
+        """By name, the lines whose values `start` gets if it is tried after the cell `moment`, and so on.
+
+        `needed_by` must miss nothing. This leaves out what is overwritten, or comes too late to matter.
+        """
+        used: dict[str, set[Line]] = defaultdict(set)
+        waiting, end, history = list(start), Step(moment + 1), cache(self._history)
+        seen = set(waiting)
+        for line in waiting:
+            statement = line.statement
+            for name in statement.reads - statement.inner:
+                givers = self._givers(name, history(name), end if statement.is_definition else line.step)
+                used[name if self.binders.get(name) else "*"].update(givers)
+                waiting += [giver for giver in givers if giver not in seen]
+                seen.update(givers)
+        return used
+
+    def _history(self, name: str) -> list[Line]:
+        """The lines that define it or assign into it. One that assigns into it reads it, and so leads to the rest."""
+        altering = self._alterers.get(name, ()) if self.binders.get(name) else ()
+        return sorted({*self._definers(name), *altering}, key=lambda line: line.step)
+
+    def _givers(self, name: str, history: list[Line], before: Step) -> list[Line]:
+        """The last line above, or failing that the last below. Any `import *` may give a name that no line does."""
+        if not self.binders.get(name):
+            return history
+        if above := bisect_left(history, before, key=lambda line: line.step):
+            return [history[above - 1]]
+        return [] if name in self.provided or hasattr(builtins, name) else history[-1:]
+
+    @cached_property
+    def _alterers(self) -> dict[str, list[Line]]:
+        found = defaultdict(list)
+        for line in self.lines:
+            for name in () if line.statement.is_definition else line.statement.alters:
+                found[name].append(line)
+        return found
 
     def _definers(self, name: str) -> list[Line]:
         lines = [line for line in self.binders.get(name, ()) if line not in self.passed_over]

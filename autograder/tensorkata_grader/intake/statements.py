@@ -18,6 +18,7 @@ class Statement:
     reads   those that it uses, at once or when a function that it defines is called
     calls   those of `reads` that it calls
     alters  those that it assigns into, as by `name[0] = ...`
+    inner   those of `reads` that may rather be its own: a comprehension's variable, or a function inside a function
     shape   the same for statements that differ only in comments, spacing and a docstring
     """
 
@@ -25,6 +26,7 @@ class Statement:
     reads: set[str]
     calls: set[str]
     alters: set[str]
+    inner: set[str]
     shape: str
     is_definition: bool
     is_import: bool
@@ -58,6 +60,7 @@ def describe(node: ast.stmt) -> Statement:
         reads - local,
         calls - local,
         alters - local,
+        _inner_names(node),
         ast.dump(node),
         is_definition=isinstance(node, DEFINITIONS) or isinstance(value, ast.Lambda),
         is_import=isinstance(node, IMPORTS),
@@ -77,6 +80,20 @@ def _bound_by(node: ast.AST) -> Iterator[str]:
     elif not isinstance(node, ast.Lambda | ast.comprehension) and getattr(node, "value", True) is not None:
         for child in ast.iter_child_nodes(node):
             yield from _bound_by(child)
+
+
+def _inner_names(node: ast.stmt) -> set[str]:
+    names: set[str] = set()
+    for inner in ast.walk(node):
+        if isinstance(inner, ast.comprehension):
+            names.update(_bound_by(inner.target))
+        elif isinstance(inner, ast.Lambda):
+            names.update(argument.arg for argument in inner.args.args)
+        elif isinstance(inner, ast.FunctionDef):
+            names.update(
+                name for part in inner.body if isinstance(part, DEFINITIONS + IMPORTS) for name in _bound_by(part)
+            )
+    return names
 
 
 def _root(node: ast.AST) -> set[str]:

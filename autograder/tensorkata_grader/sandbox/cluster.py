@@ -4,6 +4,7 @@ import threading
 import uuid
 from contextlib import suppress
 from time import monotonic
+from typing import Literal
 
 from tensorkata_grader import wire
 from tensorkata_grader.program import Results, Work
@@ -19,9 +20,15 @@ MAX_WARM_BATCHES = 4
 _warm: dict[str, Sandbox] = {}
 _warm_lock = threading.Lock()
 
+Trouble = Literal["no_dask", "no_scheduler", "no_worker", "connection_lost", "workers_lost"]
+
 
 class ClusterError(Exception):
-    """The cluster cannot be used at all. The message is for the instructor."""
+    """The cluster cannot be used at all. The course puts it into words."""
+
+    def __init__(self, kind: Trouble, address: str) -> None:
+        super().__init__(kind, address)
+        self.kind, self.address = kind, address
 
 
 class Cluster:
@@ -31,18 +38,18 @@ class Cluster:
         try:
             from distributed import Client
         except ImportError as error:
-            raise ClusterError("--scheduler needs Dask. Install it with: pip install distributed") from error
+            raise ClusterError("no_dask", address) from error
         try:
             self._client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
         except (OSError, ValueError) as error:
-            raise ClusterError(f"No Dask scheduler answers at {address}.") from error
+            raise ClusterError("no_scheduler", address) from error
         self._address, self._batch, self._closed = address, uuid.uuid4().hex, False
         try:
             self._client.wait_for_workers(1, NO_WORKER_SECONDS)
             self.missing_isolation: dict[str, list[str]] = self._client.run(missing_isolation)
         except Exception as error:
             self._client.close()
-            raise ClusterError(f"The scheduler at {address} has no worker with tensorkata installed.") from error
+            raise ClusterError("no_worker", address) from error
         self.threads: int = sum(self._client.nthreads().values())
         # A task, not scattered data: the scheduler can make it again when the worker that held it is lost.
         self._setting = self._client.submit(str, wire.dumps(setting), key=f"setting-{self._batch}")
@@ -59,11 +66,11 @@ class Cluster:
                 if self._client.status == "running":
                     raise
             if self._client.status != "running":
-                raise ClusterError(f"The connection to the scheduler at {self._address} was lost.")
+                raise ClusterError("connection_lost", self._address)
             if self._client.nthreads():
                 last_seen = monotonic()
             elif monotonic() - last_seen > NO_WORKER_SECONDS:
-                raise ClusterError(f"The scheduler at {self._address} has no workers left.")
+                raise ClusterError("workers_lost", self._address)
         raise SandboxFailure("grading was stopped")
 
     def close(self) -> None:

@@ -8,6 +8,13 @@ from tensorkata_grader import wire
 class SandboxFailure(RuntimeError):
     """The sandbox itself did not work. This says nothing about the answer, and must not become a score."""
 
+    def __init__(self, reason: str, detail: str = "") -> None:
+        super().__init__(reason, detail)
+        self.reason, self.detail = reason, detail
+
+    def __str__(self) -> str:
+        return f"{self.reason}: {self.detail}" if self.detail else self.reason
+
 
 @wire.record
 @dataclass(frozen=True)

@@ -64,7 +64,7 @@ class Launcher:
         try:
             scratch = tempfile.mkdtemp(dir=self._root)
         except OSError as error:
-            raise SandboxFailure(f"no scratch folder: {error}") from error
+            raise SandboxFailure("no scratch folder", str(error)) from error
         start: AbstractContextManager[Child] = self._fork(scratch) if can_fork() else self._spawn(scratch)
         try:
             with start as child:
@@ -86,8 +86,8 @@ class Launcher:
         """A new interpreter, so that nothing of the grader's memory is in it."""
         if self._closed:
             raise SandboxFailure("grading was stopped")
-        code = (
-            f"import sys; sys.path += [path for path in {self._packages!a} if path not in sys.path]\n"
+        code = (  # our folders come first, or another copy of tensorkata that is installed would answer
+            f"import sys; sys.path[:0] = [path for path in {self._packages!a} if path not in sys.path]\n"
             f"from tensorkata_grader.sandbox.parent import {function}; {function}(*sys.argv[1:])"
         )
         return subprocess.Popen(
@@ -186,7 +186,7 @@ class Launcher:
 
 def _child_pid(line: bytes) -> int:
     if not line.startswith(b"+"):
-        raise SandboxFailure(f"the sandbox did not start: {line.decode(errors='replace').strip() or 'it was stopped'}")
+        raise SandboxFailure("the sandbox did not start", line.decode(errors="replace").strip())
     return int(line[1:])
 
 

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from tensorkata_course.card import Card, CardPart, Label, Prose, Rows
+from tensorkata_course.card import Card, CardPart, Label, Prose, Rows, Sentence
 from tensorkata_course.checking.finding_words import line_label, most_useful
 from tensorkata_course.checking.problem_words import problem_text
 from tensorkata_course.language import _, current_language, ngettext
@@ -25,7 +25,11 @@ def verdict_card(verdict: Verdict, lesson: Lesson, *, offer_hint: bool = True) -
         return Card("passed", title.format(name=name, count=verdict.tried), [], language)
 
     parts: list[CardPart] = []
-    if verdict.status == "not_attempted":
+    if verdict.missing:  # what it then did is no evidence of a mistake
+        title = _("{name}: a module is missing")
+        lack = _("Your answer needs the module `{module}`, which is not installed where it was checked.")
+        parts += [*(Sentence(lack.format(module=module)) for module in verdict.missing), *evidence(verdict)]
+    elif verdict.status == "not_attempted":
         title = _("{name}: not attempted yet")
         if offer_hint:
             parts.append(Prose(_("Write your answer in the cell above and run it, then run this check again.")))

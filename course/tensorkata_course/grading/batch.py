@@ -3,11 +3,12 @@
 import hashlib
 import json
 import os
+import re
 import sys
 from collections.abc import Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import closing
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -26,7 +27,7 @@ from tensorkata_course.notebook.render import Json
 from tensorkata_course.sources.lesson import Lesson
 from tensorkata_course.sources.repeatability import require_repeatable
 from tensorkata_grader import Verdict
-from tensorkata_grader.intake import Note, Scores, Scoring, Submission, notes_on, score, with_inquiries
+from tensorkata_grader.intake import Choice, Note, Scores, Scoring, Submission, notes_on, score, with_inquiries
 from tensorkata_grader.repair import Repair
 from tensorkata_grader.sandbox import (
     Cluster,
@@ -75,9 +76,15 @@ class Graded:
 
     @property
     def repairs(self) -> list[str]:
-        """What was done about the notebook's accidents, in English."""
-        with using_language(ENGLISH):
-            return note_lines(note for note in self.notes if note.kind not in NEEDS_A_LOOK)
+        """What was done about the notebook's accidents, in the current language."""
+        return note_lines(note for note in self.notes if note.kind not in NEEDS_A_LOOK)
+
+    @property
+    def helpers(self) -> dict[str, list[str]]:
+        """By exercise, the code of the student's other cells that its answer uses. Only those that have any."""
+        answers = self._reading.submission.answers
+        cells = {name: answers[name].helpers(choice.cell) for name, choice in self._scores.choices.items()}
+        return {name: [cell.code for cell in found] for name, found in cells.items() if found}
 
     @property
     def mended(self) -> dict[str, Repair]:
@@ -86,9 +93,8 @@ class Graded:
 
     @property
     def attention(self) -> list[str]:
-        """What a person should look at, in English."""
-        with using_language(ENGLISH):
-            return note_lines(note for note in self.notes if note.kind in NEEDS_A_LOOK)
+        """What a person should look at, in the current language."""
+        return note_lines(note for note in self.notes if note.kind in NEEDS_A_LOOK)
 
     def rebuilt(self, language: str | None = None) -> Json:
         """The class's notebook, with the answers that were graded. By default in the student's language."""
@@ -101,13 +107,33 @@ class Graded:
 def isolation_notice(missing: list[str] | None = None) -> str | None:
     """One line on what students' code can do for lack of isolation, by default on this computer."""
     missing = missing_isolation() if missing is None else missing
-    can = {"landlock": "read and write your files", "seccomp": "use the network and start programs"}
     if not missing:
         return None
-    return (
-        f"Isolation is weaker here: students' code runs under time and memory limits, but can "
-        f"{', and '.join(can[name] for name in missing)}. Linux with Landlock and seccomp prevents that."
+    if "seccomp" not in missing:
+        return _(
+            "Isolation is weaker here: students' code runs under time and memory limits, but can "
+            "read and write your files. Linux with Landlock and seccomp prevents that."
+        )
+    if "landlock" not in missing:
+        return _(
+            "Isolation is weaker here: students' code runs under time and memory limits, but can "
+            "use the network and start programs. Linux with Landlock and seccomp prevents that."
+        )
+    return _(
+        "Isolation is weaker here: students' code runs under time and memory limits, but can read and write "
+        "your files, and use the network and start programs. Linux with Landlock and seccomp prevents that."
     )
+
+
+def _cluster_trouble(error: ClusterError) -> UserError:
+    text = {
+        "no_dask": _("--scheduler needs Dask. Install it with: pip install distributed"),
+        "no_scheduler": _("No Dask scheduler answers at {address}."),
+        "no_worker": _("The scheduler at {address} has no worker with tensorkata installed."),
+        "connection_lost": _("The connection to the scheduler at {address} was lost."),
+        "workers_lost": _("The scheduler at {address} has no workers left."),
+    }[error.kind]
+    return UserError(text.format(address=error.address))
 
 
 def grade_files(
@@ -136,7 +162,7 @@ def grade_files(
         try:
             cluster = Cluster(scheduler, setting)
         except ClusterError as error:
-            raise UserError(str(error)) from error
+            raise _cluster_trouble(error) from error
         for worker, missing in cluster.missing_isolation.items():
             if notice := isolation_notice(missing):
                 print(f"{worker}: {notice}", file=sys.stderr)
@@ -153,8 +179,10 @@ def grade_files(
                 work = scoring.send(last_run.result()) if last_run else next(scoring)
             except StopIteration as finished:
                 return [_graded(reading, finished.value)]
-            except (UserError, ClusterError) as error:  # about the lesson or the cluster, so every file would fail
-                raise UserError(str(error)) from error
+            except ClusterError as error:
+                raise _cluster_trouble(error) from error
+            except UserError:  # about the lesson, so every file would fail
+                raise
             except Exception as error:
                 return [_our_failure(reading.path, error)]
         running[pool.submit(sandbox.run, work)] = reading, scoring
@@ -194,10 +222,19 @@ def rebuild_by_running(lesson: Lesson, notebook: Json, language: str) -> Json:
 
 
 def _graded(reading: _Reading, scores: Scores) -> Graded:
-    verdicts = {name: numbered_as_in(choice.cell.code, choice.verdict) for name, choice in scores.choices.items()}
+    verdicts = {name: _as_shown(choice, reading.submission) for name, choice in scores.choices.items()}
     code = {name: choice.cell.code for name, choice in scores.choices.items()}
     written, notes = reading.submission.written, tuple(notes_on(reading.submission, scores))
     return Graded(reading.path, reading.language, verdicts, code, written, notes, reading, scores)
+
+
+def _as_shown(choice: Choice, submission: Submission) -> Verdict:
+    verdict = numbered_as_in(choice.cell.code, choice.verdict)
+    if choice.passed or not choice.result.missing:
+        return verdict
+    # Only names that the notebook spells out: an answer could make up one that tells a hidden case.
+    words = set(re.findall(r"\w+", "\n".join(submission.saved)))
+    return replace(verdict, missing=tuple(name for name in choice.result.missing if words.issuperset(name.split("."))))
 
 
 def _cores() -> int:
@@ -232,7 +269,14 @@ def _read(lesson: Lesson, path: Path) -> _Reading | Unreadable:
 
 
 def _our_failure(path: Path, error: Exception) -> Unreadable:
-    cause = str(error) if isinstance(error, SandboxFailure) else f"{type(error).__name__}: {error}"
+    cause = f"{type(error).__name__}: {error}"
+    if isinstance(error, SandboxFailure):
+        cause = {
+            "grading was stopped": _("grading was stopped"),
+            "no scratch folder": _("no scratch folder: {detail}"),
+            "the sandbox did not start": _("the sandbox did not start: {detail}"),
+            "the sandbox ended before it ran anything": _("the sandbox ended before it ran anything"),
+        }.get(error.reason, "{whole}").format(detail=error.detail or _("it was stopped"), whole=error)
     return Unreadable(path, _("The grader failed, so there is no grade: {cause}").format(cause=" ".join(cause.split())))
 
 

@@ -1,8 +1,9 @@
 """Put into words what was repaired in a notebook, and what a person should look at."""
 
+import re
 from collections.abc import Iterable
 
-from tensorkata_course.language import _
+from tensorkata_course.language import ENGLISH, _, using_language
 from tensorkata_grader.intake import Note, NoteKind
 
 NEEDS_A_LOOK: set[NoteKind] = {
@@ -17,9 +18,8 @@ NEEDS_A_LOOK: set[NoteKind] = {
 MAX_NAMES = 4
 
 
-def note_lines(notes: Iterable[Note]) -> list[str]:
-    """One line for each kind of note, with the names that it is about."""
-    wordings: dict[NoteKind, str] = {
+def _wordings() -> dict[NoteKind, str]:
+    return {
         "stripped": _("cell ids and metadata were missing, so cells were recognised by their content"),
         "kernel": _("saved for another kernel, and run as Python"),
         "windows_text": _("read past a BOM or CRLF line ends"),
@@ -43,6 +43,11 @@ def note_lines(notes: Iterable[Note]) -> list[str]:
         "not_tried": _("its cell ran out of time or memory before the answer could be tried: {names}"),
         "wall_clock": _("stopped by the clock and not by CPU time, so check again if the machine was busy: {names}"),
     }
+
+
+def note_lines(notes: Iterable[Note]) -> list[str]:
+    """One line for each kind of note, with the names that it is about."""
+    wordings = _wordings()
     subjects: dict[NoteKind, dict[str, None]] = {}
     for note in notes:
         place = _("cell {number}").format(number=note.cell) if note.cell else ""
@@ -53,3 +58,16 @@ def note_lines(notes: Iterable[Note]) -> list[str]:
         wordings[kind].format(names=", ".join([*names][:MAX_NAMES]) + (", …" if len(names) > MAX_NAMES else ""))
         for kind, names in subjects.items()
     ]
+
+
+def from_english(line: str) -> str:
+    """A line that an earlier release stored, in the current language if it is one of today's."""
+    with using_language(ENGLISH):
+        english = _wordings()
+    for kind in NEEDS_A_LOOK:
+        if line.startswith(lead := english[kind].removesuffix("{names}")):
+            names = re.sub(
+                r"\bcell (\d+)", lambda found: _("cell {number}").format(number=found[1]), line.removeprefix(lead)
+            )
+            return _wordings()[kind].format(names=names)
+    return line
