@@ -11,8 +11,10 @@ from tensorkata_course.sources.lesson import Lesson
 from tensorkata_course.teach.pages import embed_pictures, student_html
 from tensorkata_grader import Verdict, wire
 
-# A tag, a link or a picture.
-MAY_BE_ACTIVE = re.compile(r"<|\]\(|\]:|\\href")
+# A tag, a link, a picture, or a formula: MathJax needs the network, and obeys `\href` and `\style`.
+MAY_BE_ACTIVE = re.compile(r"[<$\\]|\]\(|\]:")
+# One line is one block of HTML, and some Markdown readers look for formulas even inside one.
+AS_ENTITIES = {ord(letter): f"&#{ord(letter)};" for letter in "\n$\\"}
 
 
 def add_verdicts(notebook: Json, lesson: Lesson, language: str, verdicts: Mapping[str, str]) -> None:
@@ -55,6 +57,5 @@ def escape_student_html(notebook: Json) -> None:
         cell["cell_type"] = "markdown"
         if MAY_BE_ACTIVE.search(cell["source"]):
             html = student_html(embed_pictures(cell["source"], cell.get("attachments", {})))
-            # One line, so that all of it is one block of HTML, and in a class that MathJax leaves alone.
-            cell["source"] = f'<div class="tex2jax_ignore">{str(html).strip().replace(chr(10), "&#10;")}</div>'
+            cell["source"] = str(html).translate(AS_ENTITIES)
         cell.pop("attachments", None)
