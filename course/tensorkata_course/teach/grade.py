@@ -5,17 +5,19 @@ import sys
 import time
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import asdict
 from pathlib import Path
 
 from tensorkata_course.errors import UserError
 from tensorkata_course.files import write_atomically
+from tensorkata_course.grading import notes
 from tensorkata_course.grading.batch import Graded, Unreadable, grade_files, isolation_notice
-from tensorkata_course.grading.notes import note_lines
-from tensorkata_course.language import ENGLISH, using_language
+from tensorkata_course.language import _, current_language, ngettext
 from tensorkata_course.progress_bar import with_progress_bar
 from tensorkata_course.sources.folder import FolderLesson
 from tensorkata_course.teach.autograded import add_verdicts, escape_student_html, show_points
 from tensorkata_course.teach.classroom import GRADEBOOK, Classroom
+from tensorkata_course.teach.downloads import file_problem
 from tensorkata_course.teach.evidence.cases import Case, Findings
 from tensorkata_course.teach.evidence.record import Entry
 from tensorkata_course.teach.hand_marks import LooseMarks, outdated_marks
@@ -24,13 +26,13 @@ from tensorkata_course.teach.pages import embed_pictures
 from tensorkata_course.teach.results import GradingRecord, lesson_key, read_result, stamp_result
 from tensorkata_course.teach.review import note_what_is_open
 from tensorkata_course.teach.submissions import SECRET, delivery_secret
-from tensorkata_course.teach.summary import Summary, counted
+from tensorkata_course.teach.summary import Summary
 from tensorkata_grader import wire
 from tensorkata_grader.intake import checksum
 
 # A commit waits for the disk, so results share one. A killed run loses no more than this.
 SECONDS_PER_COMMIT = 1
-NOT_GRADED, NEEDS_A_LOOK, REPAIRED = "Not graded", "Needs a look", "Repaired"
+NOT_GRADED, NEEDS_A_LOOK, REPAIRED = "not graded", "needs a look", "repaired"
 # A failure with one of these notes may be this computer's.
 DOUBTFUL = ("missing_module", "missing_file", "not_tried", "wall_clock")
 
@@ -48,7 +50,7 @@ def grade_class(
             has_work = True
             yield _Grading(classroom, lesson, findings).run(force, jobs, scheduler)
     if not has_work:
-        yield Summary("Nothing has been handed in. `teach collect` brings work into the class.")
+        yield Summary(_("Nothing has been handed in. `teach collect` brings work into the class."))
 
 
 class _Grading:
@@ -68,13 +70,17 @@ class _Grading:
         lesson, points = self.lesson, self.assignment.handed_out
         if self.assignment.answer_cells.keys() != {*lesson.exercise_ids, *lesson.question_ids}:
             raise UserError(
-                f"{lesson.name} no longer has the exercises that were handed out. "
-                "Grade it with the version of tensorkata, or of your lesson, that made the handout."
+                _(
+                    "{lesson} no longer has the exercises that were handed out. "
+                    "Grade it with the version of tensorkata, or of your lesson, that made the handout."
+                ).format(lesson=lesson.name)
             )
         differ = any(lesson.points(name) != points[f"{name}-check"] for name in lesson.exercise_ids)
         if differ and not lesson.is_built_in and not is_handed_out(self.folder, lesson):
             raise UserError(
-                f"The points of {lesson.name} have changed. Run `teach init --lessons {lesson.name}` first."
+                _("The points of {lesson} have changed. Run `teach init --lessons {lesson}` first.").format(
+                    lesson=lesson.name
+                )
             )
 
     def run(self, force: bool, processes: int | None, scheduler: str | None) -> Summary:
@@ -84,29 +90,38 @@ class _Grading:
             if case.attempt is None or name in self.classroom.enrolment.dropped or case.score_by_hand is not None:
                 continue
             if not case.notebook:
-                self.remarks[NOT_GRADED].append((name, f"{case.attempt.name} is {case.attempt.problem}"))
+                self.remarks[NOT_GRADED].append((name, file_problem(case.attempt.name, case.attempt.problem)))
             elif not force and self._is_current(case):
                 self.unchanged += 1
             else:
                 jobs[self.classroom.record.path(case.notebook)].append(case)
         for name in self.folder.submitters(self.lesson.name):
             if not name.isprintable():
-                self.remarks[NOT_GRADED].append((name, "the gradebook cannot hold this name. Rename the folder"))
+                self.remarks[NOT_GRADED].append((name, _("the gradebook cannot hold this name. Rename the folder")))
         if jobs:
             self._grade(jobs, processes, scheduler)
         return self._summary()
 
     def _summary(self) -> Summary:
         ledger, cases = self.classroom.ledger(self.lesson, self.findings), self.findings.cases
-        summary = Summary(
-            f"{self.lesson.name}: graded {counted(self.graded, 'submission')}; "
-            f"{self.unchanged} unchanged, {len(self.remarks[NOT_GRADED])} not graded."
+        headline = ngettext(
+            "{lesson}: graded {count} submission; {unchanged} unchanged, {left} not graded.",
+            "{lesson}: graded {count} submissions; {unchanged} unchanged, {left} not graded.",
+            self.graded,
         )
-        for title, remarks in self.remarks.items():
+        counts = {"count": self.graded, "unchanged": self.unchanged, "left": len(self.remarks[NOT_GRADED])}
+        summary = Summary(headline.format(lesson=self.lesson.name, **counts))
+        titles = {NOT_GRADED: _("Not graded"), NEEDS_A_LOOK: _("Needs a look"), REPAIRED: _("Repaired")}
+        for kind, remarks in self.remarks.items():
             labelled = ((cases[who].student.label if who in cases else who, text) for who, text in sorted(remarks))
-            summary.add(title, *(f"{label}: {text}" for label, text in labelled))
+            summary.add(titles[kind], *(f"{label}: {text}" for label, text in labelled))
         if waiting := sum(standing.awaiting for standing in ledger.standings.values()):
-            summary.notes.append(f"For a person to grade, with `teach lab`: {counted(waiting, 'answer')}.")
+            note = ngettext(
+                "For a person to grade, with `teach lab`: {count} answer.",
+                "For a person to grade, with `teach lab`: {count} answers.",
+                waiting,
+            )
+            summary.notes.append(note.format(count=waiting))
         note_what_is_open(summary, ledger)
         left = ledger.in_state("not graded", "changed since grading")
         summary.has_failed = self.has_failed or bool(left)
@@ -129,7 +144,13 @@ class _Grading:
 
     def _grade(self, jobs: dict[Path, list[Case]], processes: int | None, scheduler: str | None) -> None:
         outcomes = grade_files(
-            self.lesson, jobs, seed=self.folder.seed, jobs=processes, scheduler=scheduler, private=[self.folder.root]
+            self.lesson,
+            jobs,
+            seed=self.folder.seed,
+            jobs=processes,
+            scheduler=scheduler,
+            private=[self.folder.root],
+            language=current_language(),
         )
         saved_at = time.monotonic()
         for outcome in with_progress_bar(outcomes, len(jobs), self.lesson.name):
@@ -148,7 +169,7 @@ class _Grading:
         try:
             self._record(case, graded)
         except Exception as error:
-            cause = f"its result could not be saved: {type(error).__name__}: {error}"
+            cause = _("its result could not be saved: {error}").format(error=f"{type(error).__name__}: {error}")
             self.remarks[NOT_GRADED].append((case.student.id, cause))
             self.has_failed = True
 
@@ -160,8 +181,6 @@ class _Grading:
         }
         pictures = {cell["id"]: cell.get("attachments", {}) for cell in notebook["cells"]}
         answers |= {name: embed_pictures(words or "", pictures[name]) for name, words in graded.written.items()}
-        with using_language(ENGLISH):
-            doubts = note_lines(note for note in graded.notes if note.kind in DOUBTFUL)
         code = checksum("\n".join(cell["source"] for cell in notebook["cells"] if cell["cell_type"] == "code"))
         result = GradingRecord(
             case.notebook,
@@ -169,10 +188,11 @@ class _Grading:
             graded.language,
             verdicts,
             answers,
-            graded.attention,
-            doubts,
+            [asdict(note) for note in graded.notes if note.kind in notes.NEEDS_A_LOOK],
+            [asdict(note) for note in graded.notes if note.kind in DOUBTFUL],
             code,
             self.assignment.handed_out,
+            helpers={name: cells for name, cells in graded.helpers.items() if answers[name]},
         )
 
         add_verdicts(notebook, self.lesson, graded.language, verdicts)
@@ -194,9 +214,14 @@ class _Grading:
         if case.attempt is None or any(one.entry.kind == "download" for one in case.attempt.sightings):
             return []
         if len(case.attempts) > 1 and not case.choice.rivals:
-            return [f"of {len(case.attempts)} files, {case.attempt.name} counts, as {case.choice.why}"]
+            text = ngettext(
+                "of {count} file, {name} counts, as {why}",
+                "of {count} files, {name} counts, as {why}",
+                len(case.attempts),
+            )
+            return [text.format(count=len(case.attempts), name=case.attempt.name, why=case.choice.why)]
         is_renamed = len(case.attempts) == 1 and case.attempt.name != f"{self.lesson.name}.ipynb"
-        return [f"the file had been renamed: {case.attempt.name}"] if is_renamed else []
+        return [_("the file had been renamed: {name}").format(name=case.attempt.name)] if is_renamed else []
 
     def _commit(self) -> None:
         """The gradebook first, then the records that mark work as graded. If killed between them, it grades again."""
@@ -228,7 +253,7 @@ class _Grading:
             recorded, read_result(self.folder, student, self.lesson.name), result, self.assignment.points
         )
         for grade_id in changed:
-            remark = f"{grade_id.removesuffix('-check')} has changed since it was scored by hand"
+            remark = _("{name} has changed since it was scored by hand").format(name=grade_id.removesuffix("-check"))
             self.remarks[NEEDS_A_LOOK].append((student, remark))
         return changed
 

@@ -9,13 +9,19 @@ from pathlib import Path
 from typing import Any
 
 from tensorkata_course.files import write_atomically
+from tensorkata_course.grading.notes import from_english, note_lines
 from tensorkata_course.notebook.read import MAX_NOTEBOOK_MB
 from tensorkata_course.sources.folder import FolderLesson
 from tensorkata_course.teach.folder import ClassFolder, read_record, write_record
 from tensorkata_course.teach.submissions import TIMESTAMP, timestamp_text
 from tensorkata_grader import Verdict, wire
+from tensorkata_grader.intake import Note
 
 RESULT_FILE = "tensorkata.json"
+# Earlier releases stored lines of English, under these names.
+RENAMED = {"concerns": "notes", "doubts": "holding"}
+
+StoredNote = dict[str, Any] | str
 
 
 @dataclass(frozen=True)
@@ -25,7 +31,9 @@ class GradingRecord:
     work, key  the kept file, and the `lesson_key` that judged it
     verdicts   by exercise, as `wire` writes them
     answers    code by exercise and words by question; empty where nothing was written
-    doubts     why a failure may be this computer's and not the student's
+    helpers    by exercise, the code of the student's other cells that the answer uses
+    notes      what a person should look at, each the fields of a `Note`; `concerns` puts them into words
+    holding    those by which a failure may be this computer's and not the student's; `doubts` puts them into words
     code       a checksum of all the notebook's code
     points     what each graded cell was worth in the handout
     repairs    where a small change mends an answer, by exercise; None until `feedback --why` has looked
@@ -36,11 +44,20 @@ class GradingRecord:
     language: str
     verdicts: dict[str, str]
     answers: dict[str, str]
-    concerns: list[str]
-    doubts: list[str] = field(default_factory=list)
+    notes: list[StoredNote]
+    holding: list[StoredNote] = field(default_factory=list)
     code: str = ""
     points: dict[str, float] = field(default_factory=dict)
     repairs: dict[str, dict[str, Any]] | None = None
+    helpers: dict[str, list[str]] = field(default_factory=dict)
+
+    @property
+    def concerns(self) -> list[str]:
+        return _in_words(self.notes)
+
+    @property
+    def doubts(self) -> list[str]:
+        return _in_words(self.holding)
 
     def verdict(self, exercise: str) -> Verdict | None:
         return _verdict(self.verdicts[exercise]) if exercise in self.verdicts else None
@@ -62,6 +79,11 @@ class GradingRecord:
         write_record(folder.work("autograded", student, lesson) / RESULT_FILE, asdict(self))
 
 
+def _in_words(notes: list[StoredNote]) -> list[str]:
+    lines = [from_english(note) for note in notes if isinstance(note, str)]
+    return lines + note_lines(Note(**note) for note in notes if not isinstance(note, str)) if notes else []
+
+
 @lru_cache(maxsize=1024)
 def _verdict(text: str) -> Verdict:
     return wire.loads(text, Verdict)
@@ -69,7 +91,8 @@ def _verdict(text: str) -> Verdict:
 
 def read_result(folder: ClassFolder, student: str, lesson: str) -> GradingRecord | None:
     try:
-        return GradingRecord(**read_record(folder.work("autograded", student, lesson) / RESULT_FILE))
+        stored = read_record(folder.work("autograded", student, lesson) / RESULT_FILE)
+        return GradingRecord(**{RENAMED.get(name, name): stored[name] for name in stored})
     except TypeError:
         return None
 
