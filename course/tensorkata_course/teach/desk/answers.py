@@ -9,7 +9,7 @@ from tensorkata_course.language import current_language
 from tensorkata_course.notebook.render import Json
 from tensorkata_course.practising.marking import rubric_items
 from tensorkata_course.teach.allowances import grade_ids
-from tensorkata_course.teach.pages import lesson_html, student_html
+from tensorkata_course.teach.pages import card_html, lesson_html, student_html
 from tensorkata_course.teach.results import GradingRecord
 from tensorkata_course.teach.standings import Ledger, Standing
 from tensorkata_grader.intake import checksum
@@ -33,7 +33,7 @@ def question(ledger: Ledger, name: str) -> Json:
     lesson, language, is_code = ledger.lesson, current_language(), name in ledger.lesson.exercise_ids
     answers, texts, cards = [], {}, {}
     for standing, result in to_mark(ledger, name):
-        written, helpers = result.answers.get(name, ""), getattr(result, "helpers", {}).get(name, [])
+        written, helpers = result.answers.get(name, ""), result.helpers.get(name, [])
         key = checksum(ascii([written, helpers]))
         group = _group(result, name, key)
         if key not in texts:
@@ -41,7 +41,7 @@ def question(ledger: Ledger, name: str) -> Json:
                 Markup("<pre>{}</pre>").format("\n\n".join([*helpers, written])) if is_code else student_html(written)
             )
         if group not in cards and (verdict := result.verdict(name)):
-            cards[group] = verdict_card(verdict, lesson, offer_hint=False).html()
+            cards[group] = card_html(verdict_card(verdict, lesson, offer_hint=False))
         assert standing.submission is not None
         answers.append(
             {
