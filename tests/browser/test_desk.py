@@ -101,27 +101,30 @@ def mark_by_keyboard(page, course):
 
 
 def disagree(page, other, course):
-    expect(other.locator(".tkd-writers")).to_have_text("dee", timeout=90_000)  # the first that is unmarked
+    expect(other.locator(".tkd-writers")).to_have_text("dee")  # the first that is unmarked
     go_to(page, "dee")
     expect(page.locator(".tkd-text math")).to_be_visible()
     kernel = kernel_of(page)
     kernel.suspend()  # so that neither hears of the other
     press(page, "2")
     expect(page.locator(".tkd-status")).to_have_attribute("data-state", "notSaved")
-    press(other, "2", "3")
+    press(other, "1")
     kernel.resume()
-    expect(other.locator(".tkd-refusals .tkd-version")).to_have_count(2)
-    keep(other, "desk-conflict")
-    assert course.column()["dee"] == "16"
-    other.locator(".tkd-refusals button").nth(1).click()  # use mine
-    wait_until_saved(other)
-    expect(page.locator(".tkd-score")).to_have_value("2")
+    for each in (page, other):
+        expect(each.locator(".tkd-status[data-state=saved], .tkd-refusals .tkd-notice")).to_be_visible()
+    (second,) = (each for each in (page, other) if each.locator(".tkd-refusals .tkd-notice").count())
+    keep(second, "desk-conflict")
+    assert course.column()["dee"] == ("16" if second is other else "15.5")
+    second.get_by_role("button", name="Взять мой").click()
+    for each in (page, other):
+        wait_until_saved(each)
+        expect(each.locator(".tkd-score")).to_have_value("0.5" if second is other else "1")
 
 
 def outlive_the_kernel(page, course):
     kernel = kernel_of(page)
     kernel.suspend()
-    press(page, "1", "c")
+    press(page, "0", "1", "2", "3", "c")
     page.keyboard.type("Typed as it died")
     kernel.send_signal(signal.SIGKILL)
     page.locator(".jp-Dialog button.jp-mod-accept").click()
