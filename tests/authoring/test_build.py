@@ -25,7 +25,8 @@ def test_a_changed_output_is_drift_and_building_restores_the_same_bytes(clone):
     result = clone.tensorkata("build", "01", "--lang", "en", "--check")
     assert (result.code, result.out.splitlines()[0]) == (1, "out of date: solutions/en/01_tensors.ipynb")
     assert path.read_bytes() != committed
-    clone.tensorkata("build", "01", "--lang", "en").succeeded()
+    said = clone.tensorkata("build", "01", "--lang", "en", TENSORKATA_LANG="ru").succeeded()
+    assert said.startswith("обновлён: solutions/en/01_tensors.ipynb\n")  # the system's language changes no byte
     assert path.read_bytes() == committed
 
 

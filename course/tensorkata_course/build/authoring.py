@@ -12,6 +12,7 @@ from tensorkata_course.build.proofs import exercise_faults
 from tensorkata_course.build.skill_proofs import skill_faults
 from tensorkata_course.errors import UserError
 from tensorkata_course.files import write_atomically
+from tensorkata_course.language import _
 from tensorkata_course.notebook.render import Json, notebook_text, render_notebook
 from tensorkata_course.practising.problems import topics_of
 from tensorkata_course.sources.faults import Fault, SourceError
@@ -27,7 +28,7 @@ def new_lesson(folder: Path, language: str) -> list[Path]:
     if problem := name_problem(folder.resolve().name):
         raise UserError(f"{folder}: {problem}")
     if folder.exists() and any(folder.iterdir()):
-        raise UserError(f"{folder} is not empty. Choose a new folder.")
+        raise UserError(_("{folder} is not empty. Choose a new folder.").format(folder=folder))
     files = {name: name for name in ("lesson.py", "exercises.py", "skills.py")} | {f"{language}.md": "en.md"}
     for name, template in files.items():
         write_atomically(folder / name, (TEMPLATE / template).read_bytes())
@@ -62,7 +63,7 @@ def _nbval_faults(lesson: FolderLesson, languages: list[str]) -> list[Fault]:
         options = ["--nbval", "--nbval-current-env", "--junitxml=report.xml"]
         run = subprocess.run([sys.executable, "-m", "pytest", *options], cwd=folder, capture_output=True, check=False)
         if run.returncode not in (0, 1):
-            raise UserError(f"nbval could not run:\n{(run.stdout + run.stderr).decode(errors='replace')}")
+            raise UserError(_("nbval could not run:") + "\n" + (run.stdout + run.stderr).decode(errors="replace"))
         report = ElementTree.parse(folder / "report.xml")
 
     faults: dict[str, Fault] = {}
@@ -72,8 +73,8 @@ def _nbval_faults(lesson: FolderLesson, languages: list[str]) -> list[Fault]:
             code = [cell["id"] for cell in notebooks[stem]["cells"] if cell["cell_type"] == "code"]
             cell_id = code[int(test.attrib["name"].removeprefix("Cell "))]
             detail = TERMINAL_COLOUR.sub("", failure.text or "").strip().splitlines()
-            advice = "its output changes from run to run"
+            advice = _("its output changes from run to run")
             if stem.startswith("learner"):
-                advice = "it fails until an exercise is solved, so make it [yours]"
+                advice = _("it fails until an exercise is solved, so make it [yours]")
             faults.setdefault(cell_id, cell_fault(lesson, cell_id, "\n    ".join([advice, *detail[-12:]])))
     return list(faults.values())

@@ -10,6 +10,7 @@ import nbformat
 from nbclient import NotebookClient
 
 from tensorkata_course.explorers.explorer import WIDGET_VIEW
+from tensorkata_course.language import _
 from tensorkata_course.notebook.render import MAY_RAISE, NOT_BUILT, Json
 
 CELL_SECONDS = 600
@@ -52,12 +53,12 @@ def _require_expected_errors(cell: Json) -> None:
     if errors and not should_raise:
         raise CellFailed(cell["id"], f"{errors[0]['ename']}: {errors[0]['evalue']}")
     if should_raise and not errors:
-        raise CellFailed(cell["id"], "an [error] cell must raise")
+        raise CellFailed(cell["id"], _("an [error] cell must raise"))
     for output in outputs:
         if output.get("name") == "stderr":
-            raise CellFailed(cell["id"], f"it writes to stderr: {output['text'][:200]}")
+            raise CellFailed(cell["id"], _("it writes to stderr: {text}").format(text=output["text"][:200]))
         if re.search(r" at 0x[0-9a-fA-F]+", output.get("text") or output.get("data", {}).get("text/plain", "")):
-            raise CellFailed(cell["id"], "it shows a memory address, which differs on every run")
+            raise CellFailed(cell["id"], _("it shows a memory address, which differs on every run"))
 
 
 def _normalise(output: dict[str, Any], name: str) -> None:

@@ -10,7 +10,7 @@ from tensorkata_course.build import messages
 from tensorkata_course.build.execute import CellFailed, execute
 from tensorkata_course.errors import UserError
 from tensorkata_course.files import write_atomically
-from tensorkata_course.language import ENGLISH, LOCALE_FOLDER, available_languages
+from tensorkata_course.language import ENGLISH, LOCALE_FOLDER, _, available_languages
 from tensorkata_course.notebook.render import Json, notebook_text, render_notebook
 from tensorkata_course.sources.catalogue import built_in_lessons
 from tensorkata_course.sources.faults import Fault, SourceError
@@ -25,7 +25,9 @@ Files = Iterable[tuple[Path, bytes]]
 def checkout() -> Path:
     root = messages.PACKAGE.parent.parent
     if not (root / "pyproject.toml").is_file():
-        raise UserError("This command works on tensorkata's own sources: run it from a clone, with `python start.py`.")
+        raise UserError(
+            _("This command works on tensorkata's own sources: run it from a clone, with `python start.py`.")
+        )
     return root
 
 
@@ -33,7 +35,7 @@ def build(lessons: list[FolderLesson], languages: list[str], *, check: bool) -> 
     """Build `lessons`, or with none named, everything. Returns the files that were out of date."""
     root, everything = checkout(), not lessons
     if not all(lesson.is_built_in for lesson in lessons):
-        raise UserError("`build` is for the built-in lessons. For your own, use `tensorkata author preview`.")
+        raise UserError(_("`build` is for the built-in lessons. For your own, use `tensorkata author preview`."))
     lessons = lessons or list(built_in_lessons().values())
     wanted = languages or available_languages()
     faults = [fault for lesson in lessons for fault in source_faults(lesson, wanted)]
@@ -96,7 +98,7 @@ def executed(lesson: FolderLesson, notebook: Json) -> Json:
 
 def cell_fault(lesson: FolderLesson, cell_id: str, message: str) -> Fault:
     line = next((cell.line for cell in lesson.cells if cell.id == cell_id.removesuffix("-check")), 1)
-    return Fault(lesson.folder / "lesson.py", line, f"cell `{cell_id}`: {message}")
+    return Fault(lesson.folder / "lesson.py", line, _("cell `{cell}`: {message}").format(cell=cell_id, message=message))
 
 
 def _remove_strays(root: Path, check: bool) -> list[Path]:

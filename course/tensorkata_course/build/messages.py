@@ -18,7 +18,7 @@ from babel.messages.mofile import write_mo
 from babel.messages.pofile import PoFileError, read_po, write_po
 
 from tensorkata_course.files import write_atomically
-from tensorkata_course.language import COMPLETE_LANGUAGES, LOCALE_FOLDER
+from tensorkata_course.language import COMPLETE_LANGUAGES, LOCALE_FOLDER, _
 from tensorkata_course.sources.faults import Fault, SourceError
 
 PACKAGE = LOCALE_FOLDER.parent
@@ -117,7 +117,8 @@ def untranslated_messages(language: str) -> list[Fault]:
         for wanted in template:
             if wanted.id and not _is_translated(message := catalogue.get(wanted.id)):
                 line = message.lineno if message and message.lineno else 1
-                faults.append(Fault(catalogue_path(language, domain), line, f"missing: {_forms(wanted.id)[0]!r}"))
+                text = _("missing: {what}").format(what=repr(_forms(wanted.id)[0]))
+                faults.append(Fault(catalogue_path(language, domain), line, text))
     return faults
 
 
@@ -130,7 +131,14 @@ def message_faults(language: str) -> list[Fault]:
                 continue
             english = _forms(message.id)[-1]
             if message.id not in template:
-                faults.append(Fault(path, message.lineno or 1, f"orphaned: the code no longer says {english!r}"))
+                faults.append(
+                    Fault(
+                        path,
+                        message.lineno or 1,
+                        _("orphaned: the code no longer says {message}").format(message=repr(english)),
+                    )
+                )
             elif any(_fields(form) != _fields(english) for form in _forms(message.string)):
-                faults.append(Fault(path, message.lineno or 1, f"the {{fields}} differ from those of {english!r}"))
+                text = _("the {{fields}} differ from those of {message}").format(message=repr(english))
+                faults.append(Fault(path, message.lineno or 1, text))
     return faults

@@ -6,6 +6,7 @@ from typing import Any
 
 from tensorkata_course.checking.picture import draw_counterexample
 from tensorkata_course.checking.verdict_card import verdict_card
+from tensorkata_course.language import _
 from tensorkata_course.notebook.setup_cell import setup_names
 from tensorkata_course.sources.faults import Fault
 from tensorkata_course.sources.folder import FolderLesson, fault_at
@@ -46,39 +47,60 @@ def exercise_faults(lesson: FolderLesson, name: str) -> list[Fault]:
     try:
         model, stub = (answer_from(lesson, name, source) for source in (cell.solved, lesson.stub(name)))
     except Exception as error:
-        return [Fault(cells_path, cell.line, f"`{name}` does not run: {type(error).__name__}: {error}")]
+        message = _("`{name}` does not run: {cause}").format(name=name, cause=f"{type(error).__name__}: {error}")
+        return [Fault(cells_path, cell.line, message)]
 
     faults = []
     for seed in (None, "proof"):
         if (verdict := verdict_on(lesson, name, model, seed)).status != "passed":
             card = verdict_card(verdict, lesson, offer_hint=False).text()
-            faults.append(Fault(cells_path, cell.line, f"the solution of `{name}` does not pass:\n{card}"))
+            message = _("the solution of `{name}` does not pass:").format(name=name)
+            faults.append(Fault(cells_path, cell.line, f"{message}\n{card}"))
             break
     if (status := verdict_on(lesson, name, stub).status) != "not_attempted":
-        faults.append(Fault(cells_path, cell.line, f"the stub of `{name}` must be not attempted, and is {status}"))
+        if status == "passed":
+            message = _("the stub of `{name}` must be not attempted, and is passed")
+        else:
+            message = _("the stub of `{name}` must be not attempted, and is failed")
+        faults.append(Fault(cells_path, cell.line, message.format(name=name)))
 
     wrong_answers = dict(specification.mistakes) if not isinstance(specification, Exercise) else {}
     if isinstance(specification, Exercise):
         wrong_answers = {mistake: known.solution for mistake, known in specification.known_mistakes.items()}
         if len(key.trial.cases) == key.public:
-            message = f"`{name}` has no hidden cases: draw some of its cases from the generator that it is given"
+            message = _(
+                "`{name}` has no hidden cases: draw some of its cases from the generator that it is given"
+            ).format(name=name)
             faults.append(Fault(exercises_path, line_of(lesson, name), message))
     verdicts = {mistake: verdict_on(lesson, name, answer) for mistake, answer in wrong_answers.items()}
     for mistake, verdict in verdicts.items():
         if (verdict.status, verdict.mistake) != ("failed", mistake):
-            found = f"diagnosed as `{verdict.mistake}`" if verdict.status == "failed" else verdict.status
-            faults.append(Fault(exercises_path, line_of(lesson, mistake), f"the mistake `{mistake}` is {found}"))
+            faults.append(Fault(exercises_path, line_of(lesson, mistake), _misjudged(mistake, verdict)))
         elif verdict.problem in ("forbidden", "loops"):
-            message = f"the mistake `{mistake}` does what the task forbids, so it is like every answer that does"
+            message = _(
+                "the mistake `{mistake}` does what the task forbids, so it is like every answer that does"
+            ).format(mistake=mistake)
             faults.append(Fault(exercises_path, line_of(lesson, mistake), message))
     return faults + _picture_faults(lesson, name, list(verdicts.values()))
+
+
+def _misjudged(mistake: str, verdict: Verdict) -> str:
+    if verdict.status == "passed":
+        message = _("the mistake `{mistake}` is passed")
+    elif verdict.status != "failed":
+        message = _("the mistake `{mistake}` is taken for no attempt")
+    elif verdict.mistake is None:
+        message = _("the mistake `{mistake}` fails, but gets no diagnosis")
+    else:
+        message = _("the mistake `{mistake}` is diagnosed as `{other}`")
+    return message.format(mistake=mistake, other=verdict.mistake)
 
 
 def _picture_faults(lesson: FolderLesson, name: str, verdicts: list[Verdict]) -> list[Fault]:
     """A check leaves out a picture that cannot be drawn, so one that never can would go unnoticed."""
     if not (verdicts and lesson.picture(name)):
         return []
-    cause = "it returns None"
+    cause = _("it returns None")
     for verdict in verdicts:
         try:
             if draw_counterexample(verdict, lesson):
@@ -86,4 +108,10 @@ def _picture_faults(lesson: FolderLesson, name: str, verdicts: list[Verdict]) ->
         except Exception as error:
             cause = f"{type(error).__name__}: {error}"
     line = lesson.key(name).trial.helper(str(lesson.picture(name))).__code__.co_firstlineno
-    return [Fault(lesson.folder / "probes.py", line, f"the picture of `{name}` draws none of its mistakes: {cause}")]
+    return [
+        Fault(
+            lesson.folder / "probes.py",
+            line,
+            _("the picture of `{name}` draws none of its mistakes: {cause}").format(name=name, cause=cause),
+        )
+    ]

@@ -6,20 +6,20 @@ import sys
 import typer
 
 from tensorkata_course.cli import hub, learn, maintain, quiz, site, teach
-from tensorkata_course.cli.help import LearnerGroup
+from tensorkata_course.cli.usage import run
 from tensorkata_course.errors import UserError
 from tensorkata_course.language import _
+from tensorkata_course.sources.faults import os_cause
 
 app = typer.Typer(
-    cls=LearnerGroup,
     help=_("Learn what happens inside a tensor library by building one, a small function at a time."),
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
 )
 learn.register(app)
-app.command()(maintain.build)
-app.command()(site.site)
+app.command(help=_("Generate notebooks/ and solutions/ from the lessons' sources."))(maintain.build)
+app.command(help=_("Build the course as a static site, with exercises that run in the browser."))(site.site)
 quiz.register(app)
 hub.register(app, teach.teach)
 app.add_typer(teach.teach, name="teach")
@@ -34,10 +34,10 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")  # a terminal that lacks a letter must not end the command
     try:
-        app(prog_name="tensorkata")
+        sys.exit(run(app, "tensorkata"))
     except UserError as error:
         print(error, file=sys.stderr)
         sys.exit(2)
     except OSError as error:
-        print(f"{error.filename}: {error.strerror}" if error.filename else error, file=sys.stderr)
+        print(f"{error.filename}: {os_cause(error)}" if error.filename else os_cause(error), file=sys.stderr)
         sys.exit(2)

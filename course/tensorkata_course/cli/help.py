@@ -1,44 +1,87 @@
-"""`--help` for learners. Typer's own has English headings, and cuts off Japanese, which has no spaces to wrap at."""
+"""`--help` for every command. Typer's own is in English, and cuts off Japanese, which has no spaces to wrap at."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterator
 from typing import Any
-
-from typer.core import TyperCommand, TyperGroup
 
 from tensorkata_course.language import _
 
-
-class LearnerCommand(TyperCommand):
-    def format_help(self, ctx: Any, formatter: Any) -> None:
-        arguments = [str(parameter.metavar) for parameter in self.params if parameter.param_type_name == "argument"]
-        _print_overview(ctx, arguments)
-
-
-class LearnerGroup(TyperGroup):
-    def format_help(self, ctx: Any, formatter: Any) -> None:
-        _print_overview(ctx, ["COMMAND"])
-        _print_panel(_("Commands"), [(name, command.help or "") for name, command in self.commands.items()])
+KATAKANA, WIDE = "ァ-ヶー", "\u3000-\u9fff\uff00-\uffef"
+# A line may end between any two Japanese letters, but not inside a loanword, or where it would strand punctuation.
+UNBREAKABLE = re.compile(rf"\s*[（「『]*(?:[{KATAKANA}]+|[{WIDE}]|[^\s{WIDE}]+)[、。，：；！？）」』ゃゅょっ々]*")
+PANEL_MARGINS, GAP = 4, 2
 
 
-def _print_overview(ctx: Any, arguments: list[str]) -> None:
+def print_help(ctx: Any, _formatter: Any) -> None:
     from rich.console import Console
 
-    usage = " ".join([_("Usage:"), ctx.command_path, "[OPTIONS]", *arguments])
-    Console(markup=False, highlight=False).print(f"{usage}\n\n{ctx.command.help}\n")
-    options = [
-        (f"{parameter.opts[0]} {parameter.metavar or ''}", parameter.help)
-        for parameter in ctx.command.params
-        if parameter.param_type_name == "option"
-    ]
-    _print_panel(_("Options"), [*options, ("--help", _("Show this message and exit."))])
+    console, command = Console(markup=False, highlight=False), ctx.command
+    for paragraph in (usage(ctx), *(command.help or "").split("\n\n")):
+        console.print(*wrap(paragraph, console.width), "", sep="\n", soft_wrap=True)
+    options = [(_with_value(option), option.help) for option in _parameters(command, "option")]
+    panels = {
+        _("Arguments"): [(label(argument), argument.help) for argument in _parameters(command, "argument")],
+        _("Options"): [*options, ("--help", _("Show this message and exit."))],
+        _("Commands"): [(name, (below.help or "").partition("\n\n")[0]) for name, below in listed(command).items()],
+    }
+    for title, rows in panels.items():
+        if rows:
+            console.print(_panel(title, rows, console.width - PANEL_MARGINS))
 
 
-def _print_panel(title: str, rows: Iterable[tuple[str, str]]) -> None:
-    from rich.console import Console
+def usage(ctx: Any) -> str:
+    arguments = ["COMMAND"] if listed(ctx.command) else map(label, _parameters(ctx.command, "argument"))
+    return " ".join([_("Usage:"), ctx.command_path, "[OPTIONS]", *arguments])
+
+
+def listed(command: Any) -> dict[str, Any]:
+    return {name: below for name, below in getattr(command, "commands", {}).items() if not below.hidden}
+
+
+def label(parameter: Any) -> str:
+    if parameter.param_type_name == "option":
+        return str(parameter.opts[0])
+    name = parameter.name.upper() if parameter.required else f"[{parameter.name.upper()}]"
+    return str(parameter.metavar or name + ("..." if parameter.nargs == -1 else ""))
+
+
+def wrap(text: str, width: int) -> Iterator[str]:
+    from rich.cells import cell_len, chop_cells
+
+    line = ""
+    for piece in UNBREAKABLE.findall(" ".join(text.split())):
+        if cell_len(line + piece) <= width:
+            line += piece
+            continue
+        if line:
+            yield line
+        *whole, line = chop_cells(piece.lstrip(), max(width, 2))
+        yield from whole
+    yield line
+
+
+def _parameters(command: Any, kind: str) -> list[Any]:
+    return [parameter for parameter in command.params if parameter.param_type_name == kind and not parameter.hidden]
+
+
+def _with_value(option: Any) -> str:
+    flags = ", ".join([*option.opts, *option.secondary_opts])
+    return flags if option.is_flag else f"{flags} {option.metavar or option.name.upper()}"
+
+
+def _panel(title: str, rows: list[tuple[str, str | None]], width: int) -> Any:
+    """A name that would leave little room for its help gets a line to itself."""
     from rich.panel import Panel
-    from rich.table import Column, Table
+    from rich.text import Text
 
-    table = Table.grid(Column(style="bold cyan", no_wrap=True), Column(overflow="fold"), padding=(0, 2))
-    for row in rows:
-        table.add_row(*row)
-    Console(markup=False, highlight=False).print(Panel(table, title=title, title_align="left", border_style="dim"))
+    indent = GAP + max((len(name) for name, _help in rows if len(name) <= width / 3), default=0)
+    lines = []
+    for name, text in rows:
+        beside = name
+        if len(name) + GAP > indent:
+            lines += [Text(part, "bold cyan") for part in wrap(name, width)]
+            beside = ""
+        for part in wrap(text or "", width - indent):
+            lines.append(Text.assemble((beside.ljust(indent), "bold cyan"), part))
+            beside = ""
+    return Panel(Text("\n").join(lines), title=title, title_align="left", border_style="dim")

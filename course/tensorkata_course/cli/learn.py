@@ -1,4 +1,4 @@
-"""Commands for learners. Their help follows the system's language."""
+"""Commands for learners."""
 
 import sys
 from collections import deque
@@ -7,7 +7,6 @@ from typing import Annotated
 
 import typer
 
-from tensorkata_course.cli.help import LearnerCommand
 from tensorkata_course.errors import UserError
 from tensorkata_course.language import _, language_name, system_language, using_language
 from tensorkata_course.practising.overview import due_sentence, mastery_sentence
@@ -77,7 +76,9 @@ def progress(context: typer.Context, language: Language = None, folder: Folder =
 
 def practice(
     context: typer.Context,
-    subjects: Annotated[list[str] | None, typer.Argument(metavar="[LESSON|SKILL]...")] = None,
+    subjects: Annotated[
+        list[str] | None, typer.Argument(metavar="[LESSON|SKILL]...", help=_("Only these lessons or skills."))
+    ] = None,
     level: Annotated[
         int | None, typer.Option("--level", metavar="N", help=_("1, 2 or 3. Default: it follows your progress."))
     ] = None,
@@ -108,8 +109,8 @@ def practice(
 
 def switch_language(
     context: typer.Context,
-    language: Annotated[str, typer.Argument(metavar="LANG")],
-    notebook: Annotated[Path, typer.Argument(metavar="NOTEBOOK")],
+    language: Annotated[str, typer.Argument(metavar="LANG", help=_("The language to change to: en, ja or ru."))],
+    notebook: Annotated[Path, typer.Argument(metavar="NOTEBOOK", help=_("The notebook to change."))],
 ) -> None:
     from tensorkata_course.workspace.refresh import refresh_notebook, updated_message
 
@@ -124,7 +125,7 @@ def switch_language(
 
 
 def check(
-    notebooks: Annotated[list[Path], typer.Argument(metavar="NOTEBOOK...")],
+    notebooks: Annotated[list[Path], typer.Argument(metavar="NOTEBOOK...", help=_("The notebooks to check."))],
     as_json: Annotated[bool, typer.Option("--json", help=_("Print one line of JSON for each notebook."))] = False,
     why: Annotated[
         bool, typer.Option("--why", help=_("Also look for the lines at fault in each failed answer."))
@@ -149,14 +150,13 @@ def explain(context: typer.Context, language: Language = None) -> None:
 
 def register(app: typer.Typer) -> None:
     app.command(
-        cls=LearnerCommand,
         help=_("Open the course in JupyterLab. Other options, such as --no-browser, go to JupyterLab."),
         context_settings={"allow_extra_args": True, "ignore_unknown_options": True},
     )(lab)
-    app.command(cls=LearnerCommand, help=_("Show what is done and what comes next."))(progress)
-    app.command(cls=LearnerCommand, help=_("Solve new problems, and review your mistakes."))(practice)
+    app.command(help=_("Show what is done and what comes next."))(progress)
+    app.command(help=_("Solve new problems, and review your mistakes."))(practice)
     text = _("Change a notebook's language, keeping your work.")
-    app.command("language", cls=LearnerCommand, help=text)(switch_language)
+    app.command("language", help=text)(switch_language)
     text = _("Check the answers in saved notebooks. Exits with 0 only if all of them pass.")
-    app.command(cls=LearnerCommand, help=text)(check)
-    app.command(cls=LearnerCommand, help=_("Explain the traceback that comes in on standard input."))(explain)
+    app.command(help=text)(check)
+    app.command(help=_("Explain the traceback that comes in on standard input."))(explain)

@@ -8,18 +8,22 @@ from typing import Annotated
 import typer
 
 from tensorkata_course.files import write_atomically
-from tensorkata_course.language import ENGLISH, LOCALE_FOLDER, available_languages
+from tensorkata_course.language import ENGLISH, LOCALE_FOLDER, _, available_languages
 from tensorkata_course.sources.catalogue import built_in_lessons, find_language, find_lesson
 from tensorkata_course.sources.faults import SourceError
 from tensorkata_course.sources.prose import ProseFolder
 
-author = typer.Typer(help="Write and prove lessons of your own.", no_args_is_help=True)
-translate = typer.Typer(help="Add a language, and keep its translation current.", no_args_is_help=True)
+author = typer.Typer(help=_("Write and prove lessons of your own."), no_args_is_help=True)
+translate = typer.Typer(help=_("Add a language, and keep its translation current."), no_args_is_help=True)
 
-Languages = Annotated[list[str] | None, typer.Option("--lang", help="Only these languages, such as ja,ru.")]
-Lessons = Annotated[list[str] | None, typer.Argument(help="Only these lessons.")]
-Translated = Annotated[list[str] | None, typer.Argument(help="Only these lessons, or `glossary`.")]
-LessonFolder = Annotated[str, typer.Argument(metavar="DIR", help="A lesson's folder.")]
+Languages = Annotated[
+    list[str] | None, typer.Option("--lang", metavar="LANG", help=_("Only these languages, such as ja,ru."))
+]
+Lessons = Annotated[list[str] | None, typer.Argument(metavar="[LESSON]...", help=_("Only these lessons."))]
+Translated = Annotated[
+    list[str] | None, typer.Argument(metavar="[LESSON]...", help=_("Only these lessons, or `glossary`."))
+]
+LessonFolder = Annotated[str, typer.Argument(metavar="DIR", help=_("A lesson's folder."))]
 
 
 def listed(values: list[str] | None) -> list[str]:
@@ -45,41 +49,41 @@ def _to_translate(names: list[str] | None) -> list[ProseFolder]:
 def build(
     lessons: Lessons = None,
     languages: Languages = None,
-    check: Annotated[bool, typer.Option("--check", help="Change nothing; fail if anything is out of date.")] = False,
+    check: Annotated[bool, typer.Option("--check", help=_("Change nothing; fail if anything is out of date."))] = False,
 ) -> None:
-    """Generate notebooks/ and solutions/ from the lessons' sources."""
     from tensorkata_course.build import generate
 
     chosen = [find_lesson(name) for name in lessons or []]
     changed = generate.build(chosen, find_languages(languages), check=check)
     for path in changed:
-        print(f"{'out of date' if check else 'updated'}: {path.relative_to(generate.checkout()).as_posix()}")
+        message = _("out of date: {path}") if check else _("updated: {path}")
+        print(message.format(path=path.relative_to(generate.checkout()).as_posix()))
     if check and changed:
-        print("Run `tensorkata build` and commit the result.")
+        print(_("Run `tensorkata build` and commit the result."))
         raise typer.Exit(1)
-    print("Everything is up to date.")
+    print(_("Everything is up to date."))
 
 
-@author.command("new")
+@author.command("new", help=_("Start a lesson from a small one that works."))
 def new_lesson(
-    folder: Annotated[Path, typer.Argument(metavar="DIR/NAME", help="The folder to make. It names the lesson.")],
-    language: Annotated[str, typer.Option("--lang", help="The language that you will write in.")] = ENGLISH,
+    folder: Annotated[Path, typer.Argument(metavar="DIR/NAME", help=_("The folder to make. It names the lesson."))],
+    language: Annotated[
+        str, typer.Option("--lang", metavar="LANG", help=_("The language that you will write in. Default: en."))
+    ] = ENGLISH,
 ) -> None:
-    """Start a lesson from a small one that works."""
     from tensorkata_course.build import authoring
 
     for path in authoring.new_lesson(folder, find_language(language)):
-        print(f"wrote {path}")
-    print(f"Edit these, then run: tensorkata author verify {shlex.quote(folder.as_posix())}")
+        print(_("wrote {path}").format(path=path))
+    print(_("Edit these, then run: tensorkata author verify {folder}").format(folder=shlex.quote(folder.as_posix())))
 
 
-@author.command()
+@author.command(help=_("Run every proof on a lesson, or on each lesson in a folder."))
 def verify(
     lesson: LessonFolder,
     languages: Languages = None,
-    quick: Annotated[bool, typer.Option("--quick", help="Leave out running the notebooks.")] = False,
+    quick: Annotated[bool, typer.Option("--quick", help=_("Leave out running the notebooks."))] = False,
 ) -> None:
-    """Run every proof on a lesson, or on each lesson in a folder."""
     from tensorkata_course.build.authoring import lesson_faults
 
     several = [] if Path(lesson, "lesson.py").exists() else sorted(Path(lesson).glob("*/lesson.py"))
@@ -87,17 +91,18 @@ def verify(
     sound = True
     for found in [find_lesson(str(path.parent.resolve())) for path in several] or [find_lesson(lesson)]:
         faults = lesson_faults(found, chosen, notebooks=not quick)
-        print("\n".join(map(str, faults)) or f"{found.name} is sound.", flush=True)
+        print("\n".join(map(str, faults)) or _("{lesson} is sound.").format(lesson=found.name), flush=True)
         sound = sound and not faults
     raise typer.Exit(not sound)
 
 
-@author.command()
+@author.command(help=_("Write the notebook that a learner would get, as NAME.preview.ipynb in the current folder."))
 def preview(
     lesson: LessonFolder,
-    language: Annotated[str | None, typer.Option("--lang", help="Default: the one that it is written in.")] = None,
+    language: Annotated[
+        str | None, typer.Option("--lang", metavar="LANG", help=_("Default: the one that it is written in."))
+    ] = None,
 ) -> None:
-    """Write the notebook that a learner would get, as NAME.preview.ipynb in the current folder."""
     from tensorkata_course.notebook.render import notebook_text, render_notebook
     from tensorkata_course.sources.structure import source_faults
 
@@ -107,12 +112,17 @@ def preview(
         raise SourceError(*faults)
     path = Path(f"{found.name}.preview.ipynb")
     write_atomically(path, notebook_text(render_notebook(found, chosen)))
-    print(f"wrote {path}")
+    print(_("wrote {path}").format(path=path))
 
 
-@translate.command("new")
-def new_language(language: Annotated[str, typer.Argument(metavar="LANG")], lessons: Translated = None) -> None:
-    """Make the files to fill in for a language: for the whole course, or for the lessons named. Keeps what is there."""
+@translate.command(
+    "new",
+    help=_("Make the files to fill in for a language, for the whole course or the lessons named. Keeps what is there."),
+)
+def new_language(
+    language: Annotated[str, typer.Argument(metavar="LANG", help=_("Its code, such as de or pt_BR."))],
+    lessons: Translated = None,
+) -> None:
     from tensorkata_course.build import generate, languages
     from tensorkata_course.sources import translations
 
@@ -121,19 +131,22 @@ def new_language(language: Annotated[str, typer.Argument(metavar="LANG")], lesso
     else:
         generate.checkout()
         languages.add_interface(code := languages.language_code(language))
-        print(f"Interface messages and term list: {LOCALE_FOLDER / code}")
+        print(_("Interface messages and term list: {folder}").format(folder=LOCALE_FOLDER / code))
     for prose in _to_translate(lessons):
         translations.scaffold(prose, code)
         print(prose.prose_path(code))
-    print(f"Fill in the blocks, then record them with `tensorkata translate accept {code} LESSON`.")
+    print(
+        _("Fill in the blocks, then record them with `tensorkata translate accept {language} LESSON`.").format(
+            language=code
+        )
+    )
 
 
-@translate.command()
+@translate.command(help=_("List what is missing or stale, with what has changed in the original."))
 def status(
-    language: Annotated[str | None, typer.Argument(metavar="[LANG]", help="Default: every language.")] = None,
+    language: Annotated[str | None, typer.Argument(metavar="[LANG]", help=_("Default: every language."))] = None,
     lessons: Translated = None,
 ) -> None:
-    """List what is missing or stale, with what has changed in the original."""
     from tensorkata_course.build.languages import interface_status, prose_status
 
     for code in [find_language(language)] if language else available_languages():
@@ -144,23 +157,27 @@ def status(
                 print(*prose_status(prose, code), sep="\n")
 
 
-@translate.command()
+@translate.command(help=_("Record translated blocks as reviewed against today's original."))
 def accept(
-    language: str,
-    lesson: Annotated[str, typer.Argument(help="A lesson, or `glossary`.")],
-    blocks: Annotated[list[str] | None, typer.Argument(help="Default: the blocks never yet accepted.")] = None,
+    language: Annotated[str, typer.Argument(metavar="LANG", help=_("The language of the translation."))],
+    lesson: Annotated[str, typer.Argument(help=_("A lesson, or `glossary`."))],
+    blocks: Annotated[
+        list[str] | None, typer.Argument(metavar="[BLOCK]...", help=_("Default: the blocks never yet accepted."))
+    ] = None,
 ) -> None:
-    """Record translated blocks as reviewed against today's original."""
     from tensorkata_course.sources import translations
 
     (prose,) = _to_translate([lesson])
     accepted = translations.accept(prose, find_language(language), blocks or [])
-    print(f"Blocks accepted: {len(accepted)}")
+    print(_("Blocks accepted: {count}").format(count=len(accepted)))
 
 
-@translate.command()
-def messages(domains: Annotated[list[str] | None, typer.Argument(help="Only these catalogues.")] = None) -> None:
-    """Bring the message catalogues in step with the code, and compile them."""
+@translate.command(help=_("Bring the message catalogues in step with the code, and compile them."))
+def messages(
+    domains: Annotated[
+        list[str] | None, typer.Argument(metavar="[CATALOGUE]...", help=_("Only these catalogues."))
+    ] = None,
+) -> None:
     from tensorkata_course.build.messages import templates, untranslated_messages, update_catalogue
 
     for language in available_languages():

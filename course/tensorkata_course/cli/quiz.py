@@ -1,23 +1,18 @@
-"""`tensorkata quiz`. Its help follows the system's language."""
+"""`tensorkata quiz`."""
 
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from tensorkata_course.cli.help import LearnerCommand
 from tensorkata_course.cli.several_lessons import SeveralLessons
-from tensorkata_course.language import current_language, using_language
+from tensorkata_course.language import _, current_language, using_language
 from tensorkata_course.quiz import help as words
 from tensorkata_course.sources.catalogue import find_language
 
 
-class _QuizCommand(LearnerCommand, SeveralLessons):
-    pass
-
-
 def quiz(
-    out: Annotated[Path, typer.Argument(metavar="OUT")],
+    out: Annotated[Path, typer.Argument(metavar="OUT", help=_("Where to write the quiz."))],
     lessons: Annotated[list[str] | None, typer.Option("--lessons", metavar="NAME...", help=words.LESSONS)] = None,
     count: Annotated[int, typer.Option("--count", metavar="N", help=words.COUNT)] = words.DEFAULT_COUNT,
     versions: Annotated[int, typer.Option("--versions", metavar="V", help=words.VERSIONS)] = 1,
@@ -36,4 +31,4 @@ def quiz(
 
 
 def register(app: typer.Typer) -> None:
-    app.command(cls=_QuizCommand, help=words.COMMAND)(quiz)
+    app.command(cls=SeveralLessons, help=words.COMMAND)(quiz)

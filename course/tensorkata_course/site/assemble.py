@@ -7,6 +7,7 @@ from pathlib import Path
 
 from tensorkata_course.errors import UserError
 from tensorkata_course.files import read_versioned, write_atomically
+from tensorkata_course.language import _
 from tensorkata_course.site.tools import require_extra
 from tensorkata_course.sources.folder import FolderLesson
 
@@ -21,14 +22,18 @@ def build_site(
 ) -> None:
     require_extra(PAGE_TOOLS + LAB_TOOLS if with_lab else PAGE_TOOLS)
     if not all(lesson.is_built_in for lesson in lessons):
-        raise UserError("The site is made of the built-in lessons only.")
+        raise UserError(_("The site is made of the built-in lessons only."))
     entries = ["index.html", *languages]
     if with_lab:
         entries.append("lite")
     earlier = read_versioned(out / MANIFEST, SITE_FORMAT, out).get("entries") or []
     for name in entries:
         if (out / name).exists() and name not in earlier:
-            raise UserError(f"{out / name} is in the way, and is not part of an earlier site. Choose another folder.")
+            raise UserError(
+                _("{path} is in the way, and is not part of an earlier site. Choose another folder.").format(
+                    path=out / name
+                )
+            )
     out.mkdir(parents=True, exist_ok=True)
 
     from tensorkata_course.site.pages import build_pages

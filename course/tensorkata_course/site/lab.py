@@ -67,7 +67,9 @@ def _installed_extension(name: str) -> Path:
     for folder in map(Path, jupyter_path("labextensions", name)):
         if folder.is_dir():
             return folder
-    raise UserError(f"The JupyterLab extension {name} is not installed. Install tensorkata[site] again.")
+    raise UserError(
+        _("The JupyterLab extension {name} is not installed. Install tensorkata[site] again.").format(name=name)
+    )
 
 
 def _site_extension(folder: Path) -> Path:

@@ -9,7 +9,9 @@ from pathlib import Path
 from typing import Any
 
 from tensorkata_course.errors import UserError
+from tensorkata_course.language import _
 from tensorkata_course.site.wheels import PACKAGES, write_wheel
+from tensorkata_course.sources.faults import os_cause
 
 LOCK = "pyodide-lock.json"
 CORE = ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "python_stdlib.zip")
@@ -29,11 +31,19 @@ def write_runtime(source: str, folder: Path) -> None:
     except (ValueError, LookupError, TypeError) as error:
         if isinstance(error, UserError):
             raise
-        raise UserError(f"{LOCK} in {source} is not that of a full Pyodide distribution: {error!r}") from error
+        raise UserError(
+            _("{lock} in {source} is not that of a full Pyodide distribution: {cause}").format(
+                lock=LOCK, source=source, cause=repr(error)
+            )
+        ) from error
     for entry in taken.values():
         content = _read(source, entry["file_name"])
         if hashlib.sha256(content).hexdigest() != entry["sha256"]:
-            raise UserError(f"{entry['file_name']} in {source} does not match its checksum in {LOCK}.")
+            raise UserError(
+                _("{name} in {source} does not match its checksum in {lock}.").format(
+                    name=entry["file_name"], source=source, lock=LOCK
+                )
+            )
         (folder / Path(entry["file_name"]).name).write_bytes(content)
     for name in CORE:
         (folder / name).write_bytes(_read(source, name))
@@ -65,7 +75,9 @@ def _read(source: str, name: str) -> bytes:
         with urllib.request.urlopen(f"{source.rstrip('/')}/{name}", timeout=TIMEOUT_SECONDS) as response:
             return bytes(response.read())
     except (OSError, HTTPException) as error:
-        raise UserError(
-            f"Cannot get {name} from {source}: {error}. "
+        message = _(
+            "Cannot get {name} from {source}: {cause}. "
             "Name an unpacked Pyodide distribution with --pyodide, or build the pages alone with --no-lab."
-        ) from error
+        )
+        cause = os_cause(error) if isinstance(error, OSError) else error
+        raise UserError(message.format(name=name, source=source, cause=cause)) from error

@@ -8,11 +8,13 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from tensorkata_course.errors import UserError
+from tensorkata_course.language import _
 
 
 def require_extra(modules: Iterable[str]) -> None:
     if missing := [module for module in modules if find_spec(module) is None]:
-        raise UserError(f'The site needs {", ".join(missing)}. From a clone, install it with: pip install -e ".[site]"')
+        message = _("The site needs {modules}. From a clone, install it with: {command}")
+        raise UserError(message.format(modules=", ".join(missing), command='pip install -e ".[site]"'))
 
 
 def run_tool(module: str, *arguments: str | Path, folder: Path) -> str:
@@ -26,5 +28,5 @@ def run_tool(module: str, *arguments: str | Path, folder: Path) -> str:
         errors="replace",
     )
     if run.returncode:
-        raise UserError(f"{module} failed:\n{run.stdout[-2000:]}{run.stderr[-4000:]}")
+        raise UserError(_("{module} failed:").format(module=module) + f"\n{run.stdout[-2000:]}{run.stderr[-4000:]}")
     return run.stderr

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from tensorkata_course.language import _
 from tensorkata_course.sources.faults import Fault, SourceError, read_source
 
 KINDS = ("text", "code", "error", "yours", "exercise", "stub", "question")
@@ -53,26 +54,34 @@ def read_cells(path: Path) -> list[LessonCell]:
         line = text.count("\n", 0, header.start()) + 1
         parts = KIND_AND_ID.fullmatch(header[1])
         if not parts or parts[1] not in KINDS:
-            raise SourceError(Fault(path, line, f"a cell starts with `# %% [kind] id`; kinds: {', '.join(KINDS)}"))
+            raise SourceError(
+                Fault(
+                    path, line, _("a cell starts with `# %% [kind] id`; kinds: {kinds}").format(kinds=", ".join(KINDS))
+                )
+            )
         cell = LessonCell(parts[1], parts[2], text[header.end() : end].strip("\n"), line=line)
         if problem := _problem(cell, cells):
             raise SourceError(Fault(path, line, problem))
         cells[cell.id] = replace(cells[cell.id], stub=cell.source) if cell.kind == "stub" else cell
     if not cells:
-        raise SourceError(Fault(path, 1, "no cells: each starts with `# %% [kind] id`"))
+        raise SourceError(Fault(path, 1, _("no cells: each starts with `# %% [kind] id`")))
     return list(cells.values())
 
 
 def _problem(cell: LessonCell, earlier: dict[str, LessonCell]) -> str | None:
     if cell.kind == "stub":
         follows = cell.id in earlier and earlier[cell.id].kind == "exercise"
-        return None if follows else f"a stub follows the exercise of the same id, and there is no `{cell.id}`"
+        return (
+            None
+            if follows
+            else _("a stub follows the exercise of the same id, and there is no `{name}`").format(name=cell.id)
+        )
     if cell.id in earlier or cell.id == SETUP_ID or cell.id.endswith(("-task", "-check")):
-        return f"the id `{cell.id}` is taken"
+        return _("the id `{name}` is taken").format(name=cell.id)
     if cell.kind in ("text", "question"):
-        return f"the words of `{cell.id}` belong in the Markdown files" if cell.source else None
+        return _("the words of `{name}` belong in the Markdown files").format(name=cell.id) if cell.source else None
     if cell.kind != "exercise":
-        return None if cell.source else f"`{cell.id}` is empty"
+        return None if cell.source else _("`{name}` is empty").format(name=cell.id)
     if not cell.id.isidentifier():
-        return f"`{cell.id}` must be a Python name"
-    return None if SOLUTION.search(cell.source) else "no `### BEGIN SOLUTION` ... `### END SOLUTION`"
+        return _("`{name}` must be a Python name").format(name=cell.id)
+    return None if SOLUTION.search(cell.source) else _("no `### BEGIN SOLUTION` ... `### END SOLUTION`")

@@ -7,7 +7,7 @@ from pathlib import Path
 from types import ModuleType
 
 from tensorkata_course.errors import require_format
-from tensorkata_course.language import ENGLISH
+from tensorkata_course.language import ENGLISH, _
 from tensorkata_course.skills import Skill
 from tensorkata_course.sources.cells import LessonCell, read_cells
 from tensorkata_course.sources.faults import Fault, SourceError, read_source
@@ -37,7 +37,9 @@ class FolderLesson(ProseFolder, Lesson):
     def languages(self) -> list[str]:
         found = super().languages
         if not found:
-            raise SourceError(Fault(self.prose_path(ENGLISH), 1, "a lesson needs its words in at least one language"))
+            raise SourceError(
+                Fault(self.prose_path(ENGLISH), 1, _("a lesson needs its words in at least one language"))
+            )
 
         def is_translation(language: str) -> bool:
             return any(block.origin or not block.text for block in self.blocks(language).values())
@@ -66,7 +68,7 @@ class FolderLesson(ProseFolder, Lesson):
         path = self.folder / "exercises.py"
         module = _load(path, f"lesson_{self.name}")
         if not hasattr(module, "EXERCISES"):
-            raise SourceError(Fault(path, 1, "define EXERCISES, a list of Exercise and Prediction"))
+            raise SourceError(Fault(path, 1, _("define EXERCISES, a list of Exercise and Prediction")))
         return {exercise.id: exercise for exercise in module.EXERCISES}
 
     @property
@@ -79,9 +81,9 @@ class FolderLesson(ProseFolder, Lesson):
             return {}
         found = getattr(_load(self.skills_path, f"skills_{self.name}"), "SKILLS", None)
         if not isinstance(found, list | tuple) or not all(isinstance(skill, Skill) for skill in found):
-            raise SourceError(Fault(self.skills_path, 1, "define SKILLS, a list of Skill"))
+            raise SourceError(Fault(self.skills_path, 1, _("define SKILLS, a list of Skill")))
         if len(by_id := {skill.id: skill for skill in found}) < len(found):
-            raise SourceError(Fault(self.skills_path, 1, "two skills have the same id"))
+            raise SourceError(Fault(self.skills_path, 1, _("two skills have the same id")))
         return by_id
 
     def key(self, exercise: str, seed: str | None = None) -> Key:

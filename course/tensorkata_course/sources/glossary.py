@@ -96,19 +96,19 @@ def glossary_faults(source: ProseFolder, language: str) -> list[Fault]:
     ]
     for block in source.blocks(language).values() if language in source.languages else []:
         if block.text and (problem := _problem(block.id, block.text)):
-            faults.append(Fault(source.prose_path(language), block.line, f"`{block.id}` {problem}"))
+            faults.append(Fault(source.prose_path(language), block.line, problem.format(block=block.id)))
     return faults
 
 
 def _problem(block: str, text: str) -> str | None:
     parts = ENTRY.fullmatch(text)
     if not BLOCK_ID.fullmatch(block):
-        return "must be named LESSON.name, as `02_strides.stride` is"
+        return _("`{block}` must be named LESSON.name, as `02_strides.stride` is")
     if not parts:
-        return "must be `### term`, then a definition, then perhaps `> other names`"
+        return _("`{block}` must be `### term`, then a definition, then perhaps `> other names`")
     if KANJI.search(parts["reading"] or REMARK.sub("", parts["term"])):
-        return "needs a reading to be sorted by: `### term | reading`"
-    return "shows a literal **" if has_broken_emphasis(text) else None
+        return _("`{block}` needs a reading to be sorted by: `### term | reading`")
+    return _("`{block}` shows a literal **") if has_broken_emphasis(text) else None
 
 
 def _entry(source: ProseFolder, block: str) -> Entry:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from tensorkata_course.language import ENGLISH
+from tensorkata_course.language import ENGLISH, _
 from tensorkata_course.sources.faults import Fault, SourceError, read_source
 
 HEADER = re.compile(r"^<!-- block: (\S+)(?: \| from: (\w+))? -->[ \t]*$", re.MULTILINE)
@@ -70,7 +70,7 @@ def read_blocks(path: Path) -> dict[str, Block]:
     for header, end in zip(headers, [*(match.start() for match in headers[1:]), len(text)], strict=False):
         line, counted = line + text.count("\n", counted, header.start()), header.start()
         if header[1] in blocks:
-            raise SourceError(Fault(path, line, f"a second block `{header[1]}`"))
+            raise SourceError(Fault(path, line, _("a second block `{block}`").format(block=header[1])))
         blocks[header[1]] = Block(header[1], text[header.end() : end].strip(), header[2], line)
     return blocks
 

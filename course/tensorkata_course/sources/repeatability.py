@@ -15,6 +15,7 @@ from pathlib import Path
 import numpy as np
 
 from tensorkata_course.errors import UserError
+from tensorkata_course.language import _
 from tensorkata_course.sources.faults import Fault
 from tensorkata_course.sources.folder import FolderLesson
 from tensorkata_course.sources.lesson import Lesson
@@ -50,15 +51,19 @@ def require_repeatable(lesson: Lesson, seed: str | None) -> None:
     runs = _runs(lesson, seed, GRADING_RUNS, exactly=False)
     for name in lesson.exercise_ids:
         if any(sorted(run[name]) != sorted(runs[0][name]) for run in runs):
-            raise UserError(f"{lesson.name} was not graded, since its grades could vary. {_fault(lesson, name)}")
+            raise UserError(
+                _("{lesson} was not graded, since its grades could vary. {fault}").format(
+                    lesson=lesson.name, fault=_fault(lesson, name)
+                )
+            )
     _accepted.add(version)
 
 
 def _fault(lesson: FolderLesson, name: str) -> Fault:
-    message = (
-        f"the cases or expected results of `{name}` differ from run to run: draw only from the generator that `cases` "
+    message = _(
+        "the cases or expected results of `{name}` differ from run to run: draw only from the generator that `cases` "
         "is given, and depend on neither the clock nor the order of a set"
-    )
+    ).format(name=name)
     return Fault(lesson.folder / "exercises.py", line_of(lesson, name), message)
 
 
@@ -85,7 +90,9 @@ def _run_elsewhere(lesson: FolderLesson, seed: str | None, exactly: bool, number
     )
     if done.returncode:
         cause = done.stderr.decode(errors="replace").strip().rpartition("\n")[2]
-        raise UserError(f"{lesson.folder / 'exercises.py'} failed when it was run again: {cause}")
+        raise UserError(
+            _("{path} failed when it was run again: {cause}").format(path=lesson.folder / "exercises.py", cause=cause)
+        )
     digests: Digests = json.loads(done.stdout.splitlines()[-1])
     return digests
 

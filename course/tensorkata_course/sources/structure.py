@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from tensorkata_course.language import COMPLETE_LANGUAGES
+from tensorkata_course.language import COMPLETE_LANGUAGES, _
 from tensorkata_course.sources.catalogue import built_in_lessons
 from tensorkata_course.sources.faults import Fault, SourceError
 from tensorkata_course.sources.folder import FolderLesson
@@ -25,7 +25,11 @@ def source_faults(lesson: FolderLesson, languages: list[str] | None = None) -> l
                 faults += [item.fault for item in findings(lesson, language) if item.state not in allowed]
             if language in lesson.languages:
                 faults += [
-                    Fault(lesson.prose_path(language), block.line, f"`{block.id}` shows a literal **")
+                    Fault(
+                        lesson.prose_path(language),
+                        block.line,
+                        _("`{block}` shows a literal **").format(block=block.id),
+                    )
                     for block in lesson.blocks(language).values()
                     if has_broken_emphasis(block.text)
                 ]
@@ -54,39 +58,49 @@ def skill_blocks(lesson: FolderLesson) -> Iterator[str]:
 def name_problem(name: str) -> str | None:
     """An own lesson's name becomes a file, an assignment and a gradebook column, beside those of ours."""
     if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9_-]*", name):
-        return "name a lesson's folder with English letters, digits, _ and - only"
-    return f"`{name}` is the name of a built-in lesson" if name.lower() in built_in_lessons() else None
+        return _("name a lesson's folder with English letters, digits, _ and - only")
+    return (
+        _("`{name}` is the name of a built-in lesson").format(name=name) if name.lower() in built_in_lessons() else None
+    )
 
 
 def _cell_faults(lesson: FolderLesson) -> list[Fault]:
     path = lesson.folder / "lesson.py"
     faults = [
-        Fault(path, cell.line, f"`{cell.id}` is not in EXERCISES")
+        Fault(path, cell.line, _("`{name}` is not in EXERCISES").format(name=cell.id))
         for cell in lesson.cells
         if cell.kind == "exercise" and cell.id not in lesson.exercises
     ]
     faults += [
-        Fault(lesson.folder / "exercises.py", line_of(lesson, name), f"`{name}` has no [exercise] cell in lesson.py")
+        Fault(
+            lesson.folder / "exercises.py",
+            line_of(lesson, name),
+            _("`{name}` has no [exercise] cell in lesson.py").format(name=name),
+        )
         for name in lesson.exercises
         if name not in lesson.exercise_ids
     ]
     if not lesson.is_built_in and (problem := name_problem(lesson.name)):
         faults.append(Fault(path, 1, problem))
     if lesson.cells[0].kind != "text":
-        faults.append(Fault(path, lesson.cells[0].line, "the first cell is [text], and starts with the title"))
+        faults.append(Fault(path, lesson.cells[0].line, _("the first cell is [text], and starts with the title")))
     return faults
 
 
 def _skill_faults(lesson: FolderLesson) -> list[Fault]:
     sections, faults = [cell.id for cell in lesson.cells if cell.kind == "text"], []
     for skill in lesson.skills.values():
-        flaws = [f"`{name}` is no exercise of this lesson" for name in skill.exercises if name not in lesson.exercises]
+        flaws = [
+            _("`{name}` is no exercise of this lesson").format(name=name)
+            for name in skill.exercises
+            if name not in lesson.exercises
+        ]
         if not re.fullmatch(r"[a-z][a-z0-9_]*", skill.id):
-            flaws.append("name a skill with small English letters, digits and _ only")
+            flaws.append(_("name a skill with small English letters, digits and _ only"))
         if skill.section not in sections:
-            flaws.append(f"the section `{skill.section}` is no [text] cell of lesson.py")
+            flaws.append(_("the section `{section}` is no [text] cell of lesson.py").format(section=skill.section))
         if skill.form not in ("value", "question", "line"):
-            flaws.append('the form is "value", "question" or "line"')
+            flaws.append(_('the form is "value", "question" or "line"'))
         faults += [Fault(lesson.skills_path, line_of(lesson, skill.id, "skills.py"), flaw) for flaw in flaws]
     return faults
 
@@ -112,12 +126,16 @@ def _block_faults(lesson: FolderLesson) -> list[Fault]:
     required += skill_blocks(lesson)
     optional = {f"{name}.hint{number}" for name in lesson.exercises for number in (1, 2, 3)}
     optional |= {reason_block(name, entry) for name in lesson.exercises for entry in lesson.forbidden(name)}
-    faults = [Fault(path, 1, f"missing: block `{block}`") for block in required if block not in blocks]
+    faults = [
+        Fault(path, 1, _("missing: block `{block}`").format(block=block)) for block in required if block not in blocks
+    ]
     for block in blocks.values():
         if block.id not in required and block.id not in optional:
-            faults.append(Fault(path, block.line, f"orphaned: nothing uses block `{block.id}`"))
+            faults.append(Fault(path, block.line, _("orphaned: nothing uses block `{block}`").format(block=block.id)))
         elif not block.text:
-            faults.append(Fault(path, block.line, f"block `{block.id}` is empty"))
+            faults.append(Fault(path, block.line, _("block `{block}` is empty").format(block=block.id)))
         elif (block.id.endswith(".task") or block.id in headed) and not block.text.startswith("#"):
-            faults.append(Fault(path, block.line, f"block `{block.id}` must start with a heading"))
+            faults.append(
+                Fault(path, block.line, _("block `{block}` must start with a heading").format(block=block.id))
+            )
     return faults

@@ -10,6 +10,7 @@ from markdown_it import MarkdownIt
 
 from tensorkata_course.errors import UserError
 from tensorkata_course.files import read_versioned, write_atomically
+from tensorkata_course.language import _
 from tensorkata_course.sources.faults import Fault
 from tensorkata_course.sources.prose import Block, ProseFolder, fingerprint, format_blocks
 
@@ -35,22 +36,28 @@ def findings(prose: ProseFolder, language: str) -> list[Finding]:
     translated = prose.blocks(language) if path.exists() else {}
     found = []
 
-    def add(block: Block, state: State, detail: str, change: str = "") -> None:
-        found.append(Finding(block.id, state, Fault(path, block.line, f"{state}: `{block.id}` {detail}"), change))
+    def add(block: Block, state: State, message: str, change: str = "") -> None:
+        found.append(Finding(block.id, state, Fault(path, block.line, message), change))
 
     for source in original.values():
         block = translated.get(source.id, Block(source.id, ""))
         if not block.text:
-            add(block, "missing", "is not translated")
+            add(block, "missing", _("missing: `{block}` is not translated").format(block=block.id))
         elif block.origin is None:
-            add(block, "unreviewed", f"needs `tensorkata translate accept {language} {prose.name}`")
+            command = f"tensorkata translate accept {language} {prose.name}"
+            add(
+                block,
+                "unreviewed",
+                _("unreviewed: `{block}` needs `{command}`").format(block=block.id, command=command),
+            )
         elif block.origin != fingerprint(source.text):
-            add(block, "stale", "renders an older original", _change(_memory(prose).get(block.origin), source.text))
-        elif detail := _literal_differences(source.text, block.text):
+            message = _("stale: `{block}` renders an older original").format(block=block.id)
+            add(block, "stale", message, _change(_memory(prose).get(block.origin), source.text))
+        elif detail := _literal_differences(source, block):
             add(block, "differs", detail)
     for block in translated.values():
         if block.id not in original:
-            add(block, "orphaned", "has no original")
+            add(block, "orphaned", _("orphaned: `{block}` has no original").format(block=block.id))
     return found
 
 
@@ -64,10 +71,14 @@ def accept(prose: ProseFolder, language: str, block_ids: list[str]) -> list[str]
     problems = []
     for block_id in chosen:
         if block_id not in original or not translated.get(block_id, Block(block_id, "")).text:
-            raise UserError(f"{prose.prose_path(language)} has no translation of a block `{block_id}`.")
+            raise UserError(
+                _("{path} has no translation of a block `{block}`.").format(
+                    path=prose.prose_path(language), block=block_id
+                )
+            )
         block = translated[block_id]
-        if detail := _literal_differences(original[block_id].text, block.text):
-            problems.append(str(Fault(prose.prose_path(language), block.line, f"differs: `{block_id}` {detail}")))
+        if detail := _literal_differences(original[block_id], block):
+            problems.append(str(Fault(prose.prose_path(language), block.line, detail)))
         translated[block_id] = replace(block, origin=fingerprint(original[block_id].text))
     if problems:
         raise UserError("\n".join(problems))
@@ -94,7 +105,9 @@ def _memory(prose: ProseFolder) -> dict[str, str]:
     path = prose.folder / MEMORY_FILE
     originals = read_versioned(path, MEMORY_FORMAT).get("originals") if path.exists() else {}
     if not isinstance(originals, dict):
-        raise UserError(f"{path} is damaged. Restore it, or delete it and lose only the record of changes.")
+        raise UserError(
+            _("{path} is damaged. Restore it, or delete it and lose only the record of changes.").format(path=path)
+        )
     return originals
 
 
@@ -120,10 +133,17 @@ def _literals(markdown: str) -> set[str]:
     return found | {" ".join(formula.split()) for formula in FORMULA.findall(outside_code)}
 
 
-def _literal_differences(original: str, translation: str) -> str:
-    wanted, got = _literals(original), _literals(translation)
-    parts = [f"{verb} {sorted(items)}" for verb, items in (("lacks", wanted - got), ("adds", got - wanted)) if items]
-    return "; ".join(parts)
+def _literal_differences(original: Block, translation: Block) -> str:
+    wanted, got = _literals(original.text), _literals(translation.text)
+    if wanted == got:
+        return ""
+    if got < wanted:
+        message = _("differs: `{block}` lacks {lacking}")
+    elif wanted < got:
+        message = _("differs: `{block}` adds {added}")
+    else:
+        message = _("differs: `{block}` lacks {lacking}; adds {added}")
+    return message.format(block=original.id, lacking=sorted(wanted - got), added=sorted(got - wanted))
 
 
 def has_broken_emphasis(markdown: str) -> bool:
