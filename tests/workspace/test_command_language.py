@@ -30,6 +30,7 @@ import json
 from typer.main import get_command
 from support.command import tensorkata
 from tensorkata_course.cli import app
+from tensorkata_course.cli.help import help_of
 
 def walk(words, command):
     slips = [["--help=1"]]
@@ -38,7 +39,7 @@ def walk(words, command):
     elif any(parameter.required for parameter in command.params):
         slips.append([])
     yield " ".join(words), {
-        "texts": [command.help, *(parameter.help for parameter in command.params)],
+        "texts": [command.help, *(help_of(command, parameter) for parameter in command.params)],
         "help": tensorkata(*words, "--help").succeeded(),
         "slips": [vars(tensorkata(*words, *slip)) for slip in slips],
     }

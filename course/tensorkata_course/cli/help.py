@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, get_args, get_type_hints
 
 from tensorkata_course.language import _
 
@@ -19,8 +19,9 @@ def print_help(ctx: Any, _formatter: Any) -> None:
     for paragraph in (usage(ctx), *(command.help or "").split("\n\n")):
         console.print(*wrap(paragraph, console.width), "", sep="\n", soft_wrap=True)
     options = [(_with_value(option), option.help) for option in _parameters(command, "option")]
+    arguments = [(label(argument), help_of(command, argument)) for argument in _parameters(command, "argument")]
     panels = {
-        _("Arguments"): [(label(argument), argument.help) for argument in _parameters(command, "argument")],
+        _("Arguments"): arguments,
         _("Options"): [*options, ("--help", _("Show this message and exit."))],
         _("Commands"): [(name, (below.help or "").partition("\n\n")[0]) for name, below in listed(command).items()],
     }
@@ -43,6 +44,17 @@ def label(parameter: Any) -> str:
         return str(parameter.opts[0])
     name = parameter.name.upper() if parameter.required else f"[{parameter.name.upper()}]"
     return str(parameter.metavar or name + ("..." if parameter.nargs == -1 else ""))
+
+
+def declared(command: Any, parameter: Any) -> tuple[Any, Any]:
+    """Its type, and its `typer.Option` or `typer.Argument`. What the parameter keeps of them varies with Typer."""
+    hint = get_type_hints(command.callback, include_extras=True).get(parameter.name)
+    return get_args(hint)[:2] if hasattr(hint, "__metadata__") else (hint, None)
+
+
+def help_of(command: Any, parameter: Any) -> str | None:
+    """An older Typer loses an argument's help when Click is much newer."""
+    return parameter.help or getattr(declared(command, parameter)[1], "help", None)
 
 
 def wrap(text: str, width: int) -> Iterator[str]:

@@ -6,12 +6,12 @@ Typer words its errors in English, and differently from version to version, so o
 import sys
 from difflib import get_close_matches
 from importlib import import_module
-from typing import Any, NoReturn, get_args, get_type_hints
+from typing import Any, NoReturn, get_args
 
 import typer
 from typer.main import get_command
 
-from tensorkata_course.cli.help import label, listed, print_help, usage
+from tensorkata_course.cli.help import declared, label, listed, print_help, usage
 from tensorkata_course.errors import UserError
 from tensorkata_course.language import _
 from tensorkata_course.sources.catalogue import suggestion
@@ -98,11 +98,9 @@ def _option_suggestion(typed: str, known: list[str]) -> str:
 
 def _bad_value(error: Any) -> str:
     name = label(error.param)
-    # Where a parameter keeps its type and limits depends on Typer's version. The function's annotation does not.
-    hint = get_type_hints(error.ctx.command.callback, include_extras=True).get(error.param.name)
-    kind, *details = get_args(hint) or [hint]
+    kind, details = declared(error.ctx.command, error.param)
     if int in (kind, *get_args(kind)):
-        least, most = (getattr(details[0], limit, None) if details else None for limit in ("min", "max"))
+        least, most = getattr(details, "min", None), getattr(details, "max", None)
         message = {
             (False, False): _("{name} must be a whole number."),
             (True, False): _("{name} must be a whole number, {least} or more."),
