@@ -1,11 +1,29 @@
 """Read and write what we store."""
 
+import errno
 import json
 import os
+import stat
+import time
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 from tensorkata_course.errors import require_format
+from tensorkata_course.language import _
+
+LONGEST_DRAFT_STEM = 58  # letters of up to 4 bytes, in a name of up to 255
+WINDOWS_REFUSALS = (5, 32)  # access denied; open in another program
+WINDOWS_JUNCTION = 0xA0000003
+PAUSES = (0, 0.02, 0.1, 0.4)
+
+
+class FileError(OSError):
+    """Its `strerror` is a sentence for the user."""
+
+    def __str__(self) -> str:
+        return f"{self.filename}: {self.strerror}"
 
 
 def read_versioned(stored: Path | bytes, supported: int, what: object = None) -> dict[str, Any]:
@@ -33,11 +51,85 @@ def append_entries(log: Path, version: int, entries: list[dict[str, Any]]) -> No
 
 
 def write_atomically(path: Path, content: str | bytes) -> None:
-    """A crash leaves either the old file or the new one."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
+    """A crash leaves either the old file or the new one. An error names `path`, and says what to do."""
+    draft = path.parent / f".{path.name[:LONGEST_DRAFT_STEM]}.{os.getpid()}.tmp"
     try:
-        draft.write_bytes(content.encode("utf-8") if isinstance(content, str) else content)
-        draft.replace(path)
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            draft.write_bytes(content.encode("utf-8") if isinstance(content, str) else content)
+        except OSError as error:
+            raise FileError(error.errno, _why_not_written(error, path), str(path)) from error
+        move(draft, path)
     finally:
-        draft.unlink(missing_ok=True)
+        with suppress(OSError):
+            draft.unlink()
+
+
+def move(source: Path, target: Path) -> None:
+    """Rename a file or a folder, over any file at `target`. An error names no draft, whose name begins with a dot."""
+    with _changing(target if source.name.startswith(".") else source, as_file=source.is_file()):
+        _insist(lambda: source.replace(target), target)
+
+
+def remove(path: Path, *, folder: bool = False) -> None:
+    """Delete a file, if it is there. With `folder`, it may be a folder, which goes with all that it holds."""
+    is_tree = folder and path.is_dir() and not _is_link(path)
+    for child in list(path.iterdir()) if is_tree else ():
+        remove(child, folder=True)
+    with _changing(path, as_file=not folder), suppress(FileNotFoundError, NotADirectoryError):
+        _insist(path.rmdir if is_tree else path.unlink, path)
+
+
+def _is_link(path: Path) -> bool:
+    return path.is_symlink() or getattr(path.lstat(), "st_reparse_tag", 0) == WINDOWS_JUNCTION
+
+
+def _insist(change: Callable[[], object], path: Path) -> None:
+    """Windows neither replaces nor deletes what is read-only, as nbgrader leaves its files, or what is open.
+
+    A virus scanner has a new file open for a moment, so that is waited for.
+    """
+    with ExitStack() as undo:
+        for pause in (*PAUSES, None):
+            try:
+                change()
+                break
+            except OSError as error:
+                if pause is None or getattr(error, "winerror", None) not in WINDOWS_REFUSALS:
+                    raise
+            with suppress(OSError):
+                if not (mode := path.lstat().st_mode) & stat.S_IWRITE and not _is_link(path):
+                    path.chmod(mode | stat.S_IWRITE)
+                    undo.callback(path.chmod, mode)
+            time.sleep(pause)
+        undo.pop_all()
+
+
+@contextmanager
+def _changing(path: Path, *, as_file: bool) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        if as_file and os.path.isdir(path):  # noqa: PTH112 (Path.is_dir may raise)
+            reason = _(
+                "This is a folder, and a file of that name is needed. Rename the folder, or choose another name."
+            )
+        elif isinstance(error, PermissionError) or error.errno == errno.EBUSY:
+            # Windows gives the same error for both causes, and so does its disk when Linux mounts it.
+            reason = _(
+                "It could not be changed, and is as it was. Close the program that has it open, such as Excel, and "
+                "try again. If none has, check that you have permission to change it."
+            )
+        else:
+            reason = _why_not_written(error, path)
+        raise FileError(error.errno, reason, str(path)) from error
+
+
+def _why_not_written(error: OSError, path: Path) -> str:
+    if in_the_way := next(filter(os.path.isfile, path.parents), None):
+        return _("It could not be written, because {path} is a file and not a folder.").format(path=in_the_way)
+    if error.errno in (errno.ENOSPC, errno.EDQUOT):
+        return _("It could not be written, because the disk or your quota is full. Make room and try again.")
+    if isinstance(error, PermissionError) or error.errno == errno.EROFS:
+        return _("It could not be written, because you have no permission to write in its folder.")
+    return error.strerror or str(error)

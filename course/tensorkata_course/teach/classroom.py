@@ -1,10 +1,11 @@
 """An open class. Every command goes through it, so that `submitted/` and the gradebook follow the record."""
 
-import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from tensorkata_course.files import remove
+from tensorkata_course.language import _
 from tensorkata_course.sources.folder import FolderLesson
 from tensorkata_course.teach.evidence.cases import Case, Findings, work_out
 from tensorkata_course.teach.evidence.contents import Contents
@@ -21,7 +22,7 @@ from tensorkata_course.teach.standings import Ledger, late_penalty
 from tensorkata_course.teach.view import View
 from tensorkata_course.workspace.state import STATE_FOLDER
 
-GRADEBOOK = "nbgrader's gradebook"
+GRADEBOOK = _("nbgrader's gradebook")
 
 
 @contextmanager
@@ -78,7 +79,7 @@ class Classroom:
                 Decision("extension", str(entry.extension.total_seconds()), [cases[name].student])
                 for name, entry in changed.items()
             ]
-            self.record.add(Entry("decision", lesson.name, f"an extension in {GRADEBOOK}", decisions=said))
+            self.record.add(Entry("decision", lesson.name, _("an extension in nbgrader's gradebook"), decisions=said))
             with self.gradebook.transaction():
                 for entry in changed.values():
                     self.gradebook.acknowledge_extension(entry)
@@ -103,13 +104,14 @@ class Classroom:
         assignment = self.gradebook.assignment(lesson.name)
         entries = self.gradebook.submissions(assignment)
         lost = {name: entry for name, entry in entries.items() if not _is_theirs(entry, cases.get(name))}
-        if marks := [given for name, entry in lost.items() if (given := entry.marks(name))]:
-            self.record.add(Entry("marks", lesson.name, GRADEBOOK, marks=marks))
-        for name, entry in lost.items():
+        for name in lost:  # first, as it may be refused: a page that stayed would go to the wrong student
             for step in ("feedback", "autograded"):
-                shutil.rmtree(place := self.folder.work(step, name, lesson.name), ignore_errors=True)
+                remove(place := self.folder.work(step, name, lesson.name), folder=True)
                 with suppress(OSError):
                     place.parent.rmdir()
+        if marks := [given for name, entry in lost.items() if (given := entry.marks(name))]:
+            self.record.add(Entry("marks", lesson.name, GRADEBOOK, marks=marks))
+        for entry in lost.values():
             self.gradebook.remove(assignment, entry)
 
     def settle(self, lesson: FolderLesson) -> Ledger:

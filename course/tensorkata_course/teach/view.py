@@ -5,7 +5,8 @@ from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 
 from tensorkata_course.errors import UserError
-from tensorkata_course.files import write_atomically
+from tensorkata_course.files import remove, write_atomically
+from tensorkata_course.language import _
 from tensorkata_course.notebook.read import MAX_NOTEBOOK_MB
 from tensorkata_course.teach.downloads import NOT_A_NOTEBOOK, TOO_LARGE
 from tensorkata_course.teach.evidence.cases import Case
@@ -53,10 +54,11 @@ class View:
         self._manifest = folder.root / STATE_FOLDER / "views" / f"{lesson}.json"
         self._stored = read_record(self._manifest)
         if self._stored.get("entries", 0) > len(record.numbers):
-            raise UserError(
-                f"{folder.root / 'evidence'} has lost entries, and grades depend on them. Restore it from a backup. "
-                f"To go on from what is in submitted/ instead, delete {self._manifest.parent}."
+            message = _(
+                "{evidence} has lost entries, and grades depend on them. Restore it from a backup. "
+                "To go on from what is in submitted/ instead, delete {views}."
             )
+            raise UserError(message.format(evidence=folder.root / "evidence", views=self._manifest.parent))
         self._uploads: dict[str, list[Upload]] = {}
         self.found: dict[str, Snapshot] = {}
         for student in filter(str.isprintable, folder.submitters(lesson)):
@@ -81,7 +83,7 @@ class View:
         if uploads:
             self._record.add(Entry("submitted", self._lesson, SOURCE, uploads))
         if removals:
-            self._record.add(Entry("decision", self._lesson, f"removal from {SOURCE}", decisions=removals))
+            self._record.add(Entry("decision", self._lesson, _("removal from submitted/"), decisions=removals))
         self._save({})
         return bool(uploads or removals)
 
@@ -139,17 +141,17 @@ class View:
     def _write(self, student: str, old: Snapshot, new: Snapshot) -> None:
         place = self._folder.work("submitted", student, self._lesson)
         for name in old.files.keys() - new.files.keys():
-            (place / name).unlink()
+            remove(place / name)
         for name, file in new.files.items():
             if old.files.get(name) != file:
                 write_atomically(place / name, self._record.path(file).read_bytes())
                 write_atomically(place / SECRET, delivery_secret(self._folder, student, self._lesson))
         if not new.stamp:
-            (place / TIMESTAMP).unlink(missing_ok=True)
+            remove(place / TIMESTAMP)
         elif new.stamp != old.stamp:
             write_atomically(place / TIMESTAMP, new.stamp)
         if not new.files:
-            (place / SECRET).unlink(missing_ok=True)
+            remove(place / SECRET)
             for empty in (*sorted(place.rglob("*/"), reverse=True), place, place.parent):
                 with suppress(OSError):
                     empty.rmdir()
