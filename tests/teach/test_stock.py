@@ -4,15 +4,18 @@ import json
 import shutil
 import sys
 from contextlib import chdir
+from unittest import mock
 
 import pytest
 from nbgrader import apps
+from nbgrader.preprocessors import Execute
 from nbgrader.validator import Validator
 from traitlets.config import Config
 
 from support.classes import LESSON, QUESTION, Class, passes_only_public_cases, secrets_of, text_of
 from support.submissions import cell, duplicate, handed_out, save, solved
 from tensorkata_course.notebook.read import read_notebook
+from tensorkata_course.teach.stock import configure
 
 pytestmark = [
     pytest.mark.skipif(sys.platform == "win32", reason="nbgrader's exchange does not run on Windows"),
@@ -149,6 +152,37 @@ def test_new_work_that_autograde_takes_holds_a_score_by_hand(ours, home):
     course.hand_in("ada", solved(why_view_fails="Better words."))
     nbgrader(apps.AutogradeApp, course.root, LESSON, "--student=ada", "--force")
     assert course.held() == {"ada"}
+
+
+def test_autograde_warns_once_that_it_has_no_sandbox(collected, home, capsys):
+    course = collected.copy(home / "warned")
+    with mock.patch.object(Execute, "preprocess", lambda _self, *given: given):
+        nbgrader(apps.AutogradeApp, course.root, LESSON, "--quiet")
+    (warning,) = (line for line in capsys.readouterr().err.splitlines() if "no sandbox" in line)
+    assert f"tensorkata teach grade {LESSON} --course" in warning
+
+
+def test_generate_feedback_keeps_our_pages_or_says_that_it_does_not(ours, home, capsys):
+    course = ours.copy(home / "replacing")
+    course.teach("feedback")
+    page = course.page("ada")
+    nbgrader(apps.GenerateFeedbackApp, course.root, LESSON)
+    assert course.page("ada") == page
+    assert "in place of" not in capsys.readouterr().err
+    nbgrader(apps.GenerateFeedbackApp, course.root, LESSON, "--force", "--quiet", "--student=[ai]*")
+    assert course.page("ada") != page
+    assert capsys.readouterr().err.count("in place of any that tensorkata wrote") == 1
+    course.teach("feedback")
+    assert course.page("ada") == page
+
+
+def test_an_instructors_own_feedback_steps_stay(ours):
+    listed, added = Config(), Config()
+    listed.GenerateFeedback.preprocessors = ["own.Step"]
+    added.GenerateFeedback.preprocessors.append("own.Step")
+    for config, count in ((listed, 2), (added, 4)):
+        configure(config, str(ours.root / "nbgrader_config.py"))
+        assert config.GenerateFeedback.preprocessors[count - 1 :] == ["own.Step"]
 
 
 def test_validate_passes_the_source_with_its_hidden_tests(collected):

@@ -3,23 +3,27 @@
 import json
 import logging
 import os
+import sys
 import sysconfig
 from pathlib import Path
 from typing import Any
+from weakref import WeakSet
 
 from nbconvert.exporters import NotebookExporter
 from nbformat import NotebookNode, from_dict
 from nbgrader import preprocessors as theirs
 from nbgrader import utils
 from nbgrader.api import Gradebook
-from nbgrader.converters import Autograde, GenerateAssignment, NbGraderException
+from nbgrader.apps.api import NbGraderAPI
+from nbgrader.converters import Autograde, GenerateAssignment, GenerateFeedback, NbGraderException
 from nbgrader.coursedir import CourseDirectory
 from traitlets import Unicode
-from traitlets.config.loader import Config, PyFileConfigLoader
+from traitlets.config.loader import Config, LazyConfigValue, PyFileConfigLoader
 
 from tensorkata_course.errors import UserError
+from tensorkata_course.files import move, remove
 from tensorkata_course.grading.batch import rebuild_by_running
-from tensorkata_course.language import match_language
+from tensorkata_course.language import _, match_language
 from tensorkata_course.notebook.recognise import declared, language_of_prose
 from tensorkata_course.notebook.render import render_notebook
 from tensorkata_course.sources.cells import SETUP_ID
@@ -27,6 +31,7 @@ from tensorkata_course.sources.folder import FolderLesson
 from tensorkata_course.teach.autograded import escape_student_html
 from tensorkata_course.teach.classroom import open_class
 from tensorkata_course.teach.folder import ClassFolder
+from tensorkata_course.teach.formgrader import command_line, route_buttons
 from tensorkata_course.teach.gradebook import FILE_NAME
 from tensorkata_course.teach.hidden import CLASS_VARIABLE
 from tensorkata_course.teach.results import RESULT_FILE
@@ -34,6 +39,8 @@ from tensorkata_course.teach.results import RESULT_FILE
 __all__ = ["configure"]
 
 FOLDERS = ("source", "release", "submitted", "autograded", "feedback")
+# nbgrader makes its steps anew for each notebook, and their exporter once for a command.
+_warned: WeakSet[Any] = WeakSet()
 
 
 def configure(config: Config, config_file: str) -> None:
@@ -53,10 +60,15 @@ def configure(config: Config, config_file: str) -> None:
     grading.insert(grading.index(theirs.AssignLatePenalties) + 1, ChargeLateness)
     config.Autograde.autograde_preprocessors = _names(grading)
     config.Autograde.setdefault("exporter_class", _names([TidyExporter])[0])
+    feedback = config.GenerateFeedback.preprocessors  # the instructor's list, or their changes to nbgrader's
+    if isinstance(feedback, LazyConfigValue):
+        feedback = feedback.get_value(GenerateFeedback.preprocessors.default())
+    config.GenerateFeedback.preprocessors = _names([WarnOfStockPages, *feedback])
+    route_buttons()
 
 
-def _names(steps: list[type]) -> list[str]:
-    return [f"{step.__module__}.{step.__name__}" for step in steps]
+def _names(steps: list[type | str]) -> list[str]:
+    return [step if isinstance(step, str) else f"{step.__module__}.{step.__name__}" for step in steps]
 
 
 class TidyExporter(NotebookExporter):
@@ -85,6 +97,15 @@ class LessonStep(theirs.NbGraderPreprocessor):  # type: ignore[misc]
     def apply(self, notebook: NotebookNode, folder: ClassFolder, lesson: FolderLesson) -> NotebookNode:
         raise NotImplementedError
 
+    def warn_once(self, warning: str) -> None:
+        exporter = self.parent
+        if exporter not in _warned:
+            _warned.add(exporter)
+            if isinstance(exporter.parent.parent, NbGraderAPI):  # its caller is handed the log
+                self.log.warning(warning)
+            else:  # past --quiet
+                print(warning, file=sys.stderr)
+
 
 def _handed_out(notebook: NotebookNode, folder: ClassFolder, lesson: FolderLesson) -> dict[str, str]:
     """The text of each graded or locked cell as it was handed out in the notebook's language."""
@@ -111,6 +132,11 @@ class Rebuild(LessonStep):
     """Put the student's work back onto the handout, whatever has become of its cells."""
 
     def apply(self, notebook: NotebookNode, folder: ClassFolder, lesson: FolderLesson) -> NotebookNode:
+        warning = _(
+            "Warning: nbgrader runs students' code with no sandbox. That code can read and change your files, the "
+            "seed and the grades among them. To grade in tensorkata's sandbox, run: {command}"
+        )
+        self.warn_once(warning.format(command=command_line("grade", lesson.name, folder.root)))
         os.environ[CLASS_VARIABLE] = str(folder.root)
         submitted = json.loads(json.dumps(notebook))
         rebuilt = rebuild_by_running(lesson, submitted, declared(submitted)[1] or language_of_prose(submitted, lesson))
@@ -139,6 +165,18 @@ class ChargeLateness(LessonStep):
         return notebook
 
 
+class WarnOfStockPages(LessonStep):
+    """Whether or not there were pages of ours: nbgrader has emptied the folder before any step runs."""
+
+    def apply(self, notebook: NotebookNode, folder: ClassFolder, lesson: FolderLesson) -> NotebookNode:
+        warning = _(
+            "Warning: nbgrader is writing its own feedback pages, in place of any that tensorkata wrote for the same "
+            "students. They show a score even if the grade is held. For tensorkata's pages, run: {command}"
+        )
+        self.warn_once(warning.format(command=command_line("feedback", lesson.name, folder.root)))
+        return notebook
+
+
 def generate_assignments(config_file: Path, lessons: list[str]) -> None:
     """`nbgrader generate_assignment`, without starting Python again for each lesson."""
     root = config_file.parent
@@ -146,7 +184,8 @@ def generate_assignments(config_file: Path, lessons: list[str]) -> None:
     course, standard = CourseDirectory(config=config), CourseDirectory(root=str(root))
     for setting in ("db_url", "directory_structure", *(f"{name}_directory" for name in FOLDERS)):
         if getattr(course, setting) != getattr(standard, setting):
-            raise UserError(f"{config_file} changes CourseDirectory.{setting}. tensorkata needs nbgrader's default.")
+            message = _("{file} changes CourseDirectory.{setting}. tensorkata needs nbgrader's default.")
+            raise UserError(message.format(file=config_file, setting=setting))
     if not (root / FILE_NAME).exists():
         _create_gradebook(root, course.course_id)
     log = logging.getLogger(__name__)
@@ -156,12 +195,13 @@ def generate_assignments(config_file: Path, lessons: list[str]) -> None:
         try:
             GenerateAssignment(coursedir=course, config=config, log=log, force=True).start()
         except NbGraderException as error:
-            raise UserError(f"nbgrader could not generate {lesson}: {error}") from error
+            message = _("nbgrader could not generate {lesson}: {error}")
+            raise UserError(message.format(lesson=lesson, error=error)) from error
 
 
 def _create_gradebook(root: Path, course_id: str) -> None:
     draft = root / f".{FILE_NAME}.new"
-    draft.unlink(missing_ok=True)
+    remove(draft)
     # nbgrader runs `alembic`, which lies beside Python even when that environment is not activated.
     path = os.environ.get("PATH", "")
     os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), path])
@@ -169,4 +209,4 @@ def _create_gradebook(root: Path, course_id: str) -> None:
         Gradebook(f"sqlite:///{draft}", course_id).close()
     finally:
         os.environ["PATH"] = path
-    draft.replace(root / FILE_NAME)
+    move(draft, root / FILE_NAME)
