@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from tensorkata_course.errors import UserError
+from tensorkata_course.files import move
 from tensorkata_course.language import _
 from tensorkata_course.quiz.as_json import is_quiz_json, quiz_json
 from tensorkata_course.quiz.drawing import Quiz
@@ -93,7 +94,7 @@ def write_together(contents: Mapping[Path, str], kept: Mapping[Path, Path]) -> N
             target.parent.mkdir(exist_ok=True)
             shutil.copyfile(path, target)
         for draft, target in drafts.items():
-            draft.replace(target)
+            move(draft, target)
     except OSError as error:
         raise UserError(f"{target}: {error.strerror}") from error
     finally:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from tensorkata_course.errors import UserError
+from tensorkata_course.files import remove
 from tensorkata_course.language import _
 from tensorkata_course.teach.classroom import Classroom
 from tensorkata_course.teach.evidence.deadlines import recency
@@ -94,7 +95,7 @@ def write_for_import(
             write(beside, [column], rest)
             summary.add(_("Import these too: a blank cell would erase a grade"), f"{beside}: {grades_text(len(rest))}")
         else:
-            beside.unlink(missing_ok=True)
+            remove(beside)
     return columns
 
 

@@ -14,7 +14,7 @@ from tensorkata_course.card import SIGNS, Card, CardPart, Prose, Tone
 from tensorkata_course.checking.repairs import where_to_change
 from tensorkata_course.checking.verdict_card import verdict_card
 from tensorkata_course.errors import UserError
-from tensorkata_course.files import write_atomically
+from tensorkata_course.files import remove, write_atomically
 from tensorkata_course.language import _, current_language, ngettext, using_language
 from tensorkata_course.sources.folder import FolderLesson
 from tensorkata_course.sources.lesson import Lesson
@@ -73,7 +73,7 @@ def write_feedback(
                 elif standing.state != "missing":
                     summary.add(_("No page"), f"{lesson}, {standing.student.label}: {_why_no_page(standing)}")
                     if standing.state != "graded" or not standing.submission:
-                        (place / f"{lesson}.html").unlink(missing_ok=True)  # its score is no longer the grade
+                        remove(place / f"{lesson}.html")  # its score is no longer the grade
             count += len(with_page)
             if archive:
                 _pack(upload, summary, ledger, with_page, why)

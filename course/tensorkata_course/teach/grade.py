@@ -9,7 +9,7 @@ from dataclasses import asdict
 from pathlib import Path
 
 from tensorkata_course.errors import UserError
-from tensorkata_course.files import write_atomically
+from tensorkata_course.files import remove, write_atomically
 from tensorkata_course.grading import notes
 from tensorkata_course.grading.batch import Graded, Unreadable, grade_files, isolation_notice
 from tensorkata_course.language import _, current_language, ngettext
@@ -200,7 +200,7 @@ class _Grading:
         escape_student_html(notebook)
         path = self._notebook_path(student)
         for draft in path.parent.glob(".*.tmp"):  # of a run that was killed
-            draft.unlink()
+            remove(draft)
         write_atomically(path, json.dumps(notebook, ensure_ascii=False).encode("utf-8", "replace"))
         stamp_result(self.folder, student, self.lesson.name, case.timestamp)
         write_atomically(path.with_name(SECRET), delivery_secret(self.folder, student, self.lesson.name))

@@ -6,7 +6,7 @@ from datetime import datetime
 from pathlib import Path
 
 from tensorkata_course.errors import UserError
-from tensorkata_course.files import write_atomically
+from tensorkata_course.files import move, remove, write_atomically
 from tensorkata_course.language import language_name
 from tensorkata_course.notebook.read import read_notebook
 from tensorkata_course.notebook.render import Json, notebook_text, render_notebook
@@ -25,7 +25,7 @@ configure(c, __file__)  # noqa: F821
 NEW_CONFIG = """\
 c = get_config()  # noqa: F821
 c.CourseDirectory.course_id = {course_id}
-# To hand out and collect through a shared folder, as on JupyterHub:
+# To hand out and collect through a shared folder, as on JupyterHub (not on Windows):
 # c.Exchange.root = "/srv/nbgrader/exchange"
 """
 HIDDEN_TEST = """
@@ -48,14 +48,14 @@ def copy_if_private(folder: ClassFolder, lesson: FolderLesson) -> None:
     if lesson.is_built_in or lesson.folder == copy:
         return
     draft = copy.with_name(f".{lesson.name}.new")
-    shutil.rmtree(draft, ignore_errors=True)
+    remove(draft, folder=True)
     shutil.copytree(lesson.folder, draft, ignore=shutil.ignore_patterns(".*", "__pycache__"))
     if copy.exists() and _files(copy) == _files(draft):
-        shutil.rmtree(draft)
+        remove(draft, folder=True)
         return
     if copy.exists():
         _back_up(folder, copy)
-    draft.rename(copy)
+    move(draft, copy)
 
 
 def _files(folder: Path) -> dict[Path, bytes]:
@@ -65,7 +65,8 @@ def _files(folder: Path) -> dict[Path, bytes]:
 def _back_up(folder: ClassFolder, path: Path) -> Path:
     backup = folder.root / "backups" / f"{datetime.now():%Y-%m-%d_%H%M%S_%f}" / path.name
     backup.parent.mkdir(parents=True)
-    return path.rename(backup)
+    move(path, backup)
+    return backup
 
 
 def generate_handouts(folder: ClassFolder, renewed: set[str], change_language: bool) -> Summary:
@@ -78,7 +79,7 @@ def generate_handouts(folder: ClassFolder, renewed: set[str], change_language: b
             language = folder.language if change_language else about.get("language", folder.language)
             source = source_notebook(folder.lesson(name), language)
             if about != source["metadata"]["tensorkata"]:
-                folder.handout("release", name).unlink(missing_ok=True)
+                remove(folder.handout("release", name))
                 if path.exists():
                     backup = _back_up(folder, path).relative_to(folder.root)
                     summary.add("Renewed", f"{name}, in {language_name(language)}; the old source is {backup}")

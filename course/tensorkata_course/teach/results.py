@@ -8,7 +8,7 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-from tensorkata_course.files import write_atomically
+from tensorkata_course.files import remove, write_atomically
 from tensorkata_course.grading.notes import from_english, note_lines
 from tensorkata_course.notebook.read import MAX_NOTEBOOK_MB
 from tensorkata_course.sources.folder import FolderLesson
@@ -103,7 +103,7 @@ def stamp_result(folder: ClassFolder, student: str, lesson: str, timestamp: date
     if timestamp:
         write_atomically(path, timestamp_text(timestamp))
     else:
-        path.unlink(missing_ok=True)
+        remove(path)
 
 
 def lesson_key(folder: ClassFolder, lesson: FolderLesson) -> str:
