@@ -26,6 +26,26 @@ class FileError(OSError):
         return f"{self.filename}: {self.strerror}"
 
 
+def os_cause(error: OSError) -> str:
+    """Python words these in English, except those of Windows itself, which are in its language and say more."""
+    common: dict[int | None, str] = {
+        errno.ENOENT: _("No such file or directory"),
+        errno.EACCES: _("Permission denied"),
+        errno.EPERM: _("Operation not permitted"),
+        errno.EEXIST: _("File exists"),
+        errno.EISDIR: _("Is a directory"),
+        errno.ENOTDIR: _("Not a directory"),
+        errno.ENOTEMPTY: _("Directory not empty"),
+        errno.ENAMETOOLONG: _("File name too long"),
+        errno.ELOOP: _("Too many levels of symbolic links"),
+        errno.ENOSPC: _("No space left on device"),
+        errno.EDQUOT: _("Disk quota exceeded"),
+        errno.EROFS: _("Read-only file system"),
+    }
+    translated = None if isinstance(error, FileError) or getattr(error, "winerror", None) else common.get(error.errno)
+    return translated or error.strerror or str(error)
+
+
 def read_versioned(stored: Path | bytes, supported: int, what: object = None) -> dict[str, Any]:
     """The other fields of a JSON object that has a `format`. Empty if it is missing or damaged."""
     try:
@@ -132,4 +152,4 @@ def _why_not_written(error: OSError, path: Path) -> str:
         return _("It could not be written, because the disk or your quota is full. Make room and try again.")
     if isinstance(error, PermissionError) or error.errno == errno.EROFS:
         return _("It could not be written, because you have no permission to write in its folder.")
-    return error.strerror or str(error)
+    return os_cause(error)

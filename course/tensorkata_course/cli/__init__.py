@@ -8,8 +8,8 @@ import typer
 from tensorkata_course.cli import hub, learn, maintain, quiz, site, teach
 from tensorkata_course.cli.usage import run
 from tensorkata_course.errors import UserError
+from tensorkata_course.files import os_cause
 from tensorkata_course.language import _
-from tensorkata_course.sources.faults import os_cause
 
 app = typer.Typer(
     help=_("Learn what happens inside a tensor library by building one, a small function at a time."),

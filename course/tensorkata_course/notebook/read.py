@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from tensorkata_course.errors import UserError
+from tensorkata_course.files import os_cause
 from tensorkata_course.language import _
 from tensorkata_course.notebook.render import Json
 
@@ -46,7 +47,7 @@ def _read(path: Path) -> bytes:
             raise UserError(message.format(limit=MAX_NOTEBOOK_MB))
         return path.read_bytes()
     except OSError as error:
-        raise UserError(error.strerror or str(error)) from error
+        raise UserError(os_cause(error)) from error
 
 
 def _parse(content: bytes) -> Any:

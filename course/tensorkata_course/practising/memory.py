@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
+from tensorkata_course.files import os_cause
 from tensorkata_course.language import _
 from tensorkata_course.practising import record
 from tensorkata_course.practising.history import History
@@ -35,7 +36,7 @@ class Memory:
             self.on_change()
         except OSError as error:
             message = _("Your progress could not be saved in {path}: {cause}")
-            self.trouble = message.format(path=self.path.parent, cause=error.strerror or error)
+            self.trouble = message.format(path=self.path.parent, cause=os_cause(error))
 
     def add_failed_checks(self, failures: Iterable[FailedCheck]) -> None:
         today = record.now().date()

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import combinations
 from random import Random
 
-from tensorkata_course.language import current_language
+from tensorkata_course.language import _, current_language
 from tensorkata_course.practising.answers import Answer
 from tensorkata_course.skills import Problem, Skill, run
 from tensorkata_course.sources.faults import Fault, SourceError
@@ -89,8 +89,8 @@ def pose(topic: Topic, level: int, random: Random) -> Posed:
     for _try in range(MOST_TRIES):
         if posed := _try_to_pose(topic, level, random):
             return posed
-    message = f"`{topic.skill.id}` drew no problem of level {level} whose mistakes all give answers of their own"
-    raise SourceError(topic.fault(message))
+    message = _("`{skill}` drew no problem of level {level} whose mistakes all give answers of their own")
+    raise SourceError(topic.fault(message.format(skill=topic.skill.id, level=level)))
 
 
 def _try_to_pose(topic: Topic, level: int, random: Random) -> Posed | None:
@@ -106,9 +106,8 @@ def _try_to_pose(topic: Topic, level: int, random: Random) -> Posed | None:
         raise SourceError(topic.fault_from(error)) from error
     for token in (token for answer in [right, *also_right] for token in answer.tokens):
         if isinstance(token, str) and token not in topic.skill.words:
-            raise SourceError(
-                topic.fault(f"`{topic.skill.id}`: the answer `{token}` cannot be typed: add it to `words`")
-            )
+            message = _("`{skill}`: the answer `{answer}` cannot be typed: add it to `words`")
+            raise SourceError(topic.fault(message.format(skill=topic.skill.id, answer=token)))
     wrong = {name: answer for name, answer in given.items() if not any(map(answer.is_like, [right, *also_right]))}
     if len(wrong) < len(given) and not topic.skill.few_answers:
         return None
@@ -120,13 +119,13 @@ def _try_to_pose(topic: Topic, level: int, random: Random) -> Posed | None:
 def _require_sound(problem: Problem, topic: Topic) -> None:
     skill = topic.skill
     if unknown := [name for name in problem.mistakes if name not in skill.mistakes]:
-        flaw = f"`{unknown[0]}` is not among the skill's mistakes"
+        flaw = _("`{name}` is not among the skill's mistakes").format(name=unknown[0])
     elif (skill.form == "value") != (problem.solve is None):
-        flaw = 'a problem has `solve` if, and only if, the form of its skill is not "value"'
+        flaw = _('a problem has `solve` if, and only if, the form of its skill is not "value"')
     elif not all(callable(function) for function in (problem.solve, problem.picture) if function is not None):
-        flaw = "`solve` and `picture` are functions without arguments"
+        flaw = _("`solve` and `picture` are functions without arguments")
     elif isinstance(problem.working, str):
-        flaw = "`working` is a list of expressions"
+        flaw = _("`working` is a list of expressions")
     else:
         return
     raise SourceError(topic.fault(f"`{skill.id}`: {flaw}"))

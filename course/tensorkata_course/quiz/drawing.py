@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from random import Random
 from typing import TypeVar
 
+from tensorkata_course.language import _
 from tensorkata_course.practising.problems import Posed, Topic, pose
 from tensorkata_course.sources.faults import SourceError
 
@@ -101,7 +102,7 @@ class _Stock:
 
     def _least_used(self, topic: Topic, level: int, uses_here: Counter[str]) -> Posed:
         if not (met := self._met[topic, level]):
-            message = f"`{topic.skill.id}` drew no problem of level {level} whose answer this format can hold"
-            raise SourceError(topic.fault(message))
+            message = _("`{skill}` drew no problem of level {level} whose answer this format can hold")
+            raise SourceError(topic.fault(message.format(skill=topic.skill.id, level=level)))
         uses = self._uses[topic]
         return met[min(met, key=lambda code: (uses_here[code], uses[code]))]

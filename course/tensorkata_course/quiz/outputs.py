@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from tensorkata_course.errors import UserError
-from tensorkata_course.files import move
+from tensorkata_course.files import move, os_cause
 from tensorkata_course.language import _
 from tensorkata_course.quiz.as_json import is_quiz_json, quiz_json
 from tensorkata_course.quiz.drawing import Quiz
@@ -96,7 +96,7 @@ def write_together(contents: Mapping[Path, str], kept: Mapping[Path, Path]) -> N
         for draft, target in drafts.items():
             move(draft, target)
     except OSError as error:
-        raise UserError(f"{target}: {error.strerror}") from error
+        raise UserError(f"{target}: {os_cause(error)}") from error
     finally:
         for draft in filter(Path.exists, drafts):
             draft.unlink()

@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import Any
 
 from tensorkata_course.errors import UserError
+from tensorkata_course.files import os_cause
 from tensorkata_course.language import _
 from tensorkata_course.site.wheels import PACKAGES, write_wheel
-from tensorkata_course.sources.faults import os_cause
 
 LOCK = "pyodide-lock.json"
 CORE = ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "python_stdlib.zip")

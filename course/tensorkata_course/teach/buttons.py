@@ -75,7 +75,7 @@ def _remarks(command: str, ledger: Ledger, student: str, has_worked: bool) -> Su
             summary.headline = _("No page was written for {student}.").format(student=student)
     if standing and standing.state == "held":
         held = _("The grade of {student} is held:").format(student=student)
-        summary.blocks.append([held, *doubt_lines(ledger, standing)])
+        summary.blocks.append([held, *doubt_lines(ledger, standing.doubts)])
     if len(list(ledger.folder.handout("source", ledger.lesson.name).parent.glob("*.ipynb"))) > 1:
         note = _("This covers {lesson}.ipynb alone, and no other notebook of the assignment.")
         summary.notes.append(note.format(lesson=ledger.lesson.name))
