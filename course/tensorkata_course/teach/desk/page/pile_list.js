@@ -1,6 +1,6 @@
 // Every pile with its score, to see how far the marking has got and to jump.
 
-import { fill, make, pointsText } from "./elements.js";
+import { fill, isComposing, make, pointsText } from "./elements.js";
 
 export function pileList(desk, goTo) {
   const { words } = desk;
@@ -9,12 +9,14 @@ export function pileList(desk, goTo) {
   list.onclick = ({ target }) => {
     const row = target.closest(".tkd-pile");
     if (row) goTo([...list.children].indexOf(row));
+    desk.focus();
   };
-  find.onkeydown = ({ key, isComposing }) => {
+  find.onkeydown = (event) => {
     const at = [...list.children].findIndex((row) => !row.hidden);
-    if (key === "Enter" && !isComposing && at >= 0) {
+    if (event.key === "Enter" && !isComposing(event) && at >= 0) {
       find.value = "";
       goTo(at);
+      desk.focus();
     }
   };
 
