@@ -116,7 +116,7 @@ class Attempt:
             parts.append(Prose(_("Stuck? Run `{call}` in a new cell.").format(call=self._call("hint"))))
         show(self._card(_("{name}: your code on a case that fails"), parts))
         if explorer and (shell := running_shell()):
-            shell.display_pub.publish(explorer._repr_mimebundle_(), {})
+            shell.display_pub.publish(*explorer.output())
         elif explorer:
             print(repr(explorer))
 

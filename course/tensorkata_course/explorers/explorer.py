@@ -1,11 +1,13 @@
 """What every explorer is: a state that controls change, and a scene that shows it. Nothing here needs a browser."""
 
+import sys
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from importlib.util import find_spec
 from typing import Any, Literal
 
-from tensorkata_course.card import running_shell, with_code_spans
+from tensorkata_course.card import Card, Sentence, running_shell, show, with_code_spans
 from tensorkata_course.errors import UserError
 from tensorkata_course.explorers.drawing import (
     PAGE_WIDTH,
@@ -120,14 +122,29 @@ class Explorer(ABC):
         complaints = [Caption(self.complaint, "bad")] if self.complaint else []
         return "\n  ".join(map(str, [scene.title, *scene.facts, *self._notes(scene), *complaints]))
 
-    def _repr_mimebundle_(self, **_options: Any) -> dict[str, Any]:
+    def output(self) -> tuple[dict[str, Any], dict[str, Any]]:
+        """The data and metadata to display."""
         bundle: dict[str, Any] = {"text/plain": repr(self), "image/svg+xml": self.picture()}
-        if hasattr(running_shell(), "kernel"):
-            from tensorkata_course.explorers.widget import ExplorerWidget
+        if not hasattr(running_shell(), "kernel") or not has_widgets_or_says_so(_("This picture has no controls here")):
+            return bundle, {}
+        from tensorkata_course.explorers.widget import ExplorerWidget, view_metadata
 
-            self._widget = self._widget or ExplorerWidget(self)
-            bundle[WIDGET_VIEW] = {"model_id": self._widget.model_id, "version_major": 2, "version_minor": 1}
-        return bundle
+        self._widget = self._widget or ExplorerWidget(self)
+        bundle[WIDGET_VIEW] = {"model_id": self._widget.model_id, "version_major": 2, "version_minor": 1}
+        return bundle, view_metadata(self._widget)
+
+    def _repr_mimebundle_(self, **_options: Any) -> Any:
+        bundle, metadata = self.output()
+        return (bundle, metadata) if metadata else bundle
+
+
+def has_widgets_or_says_so(title: str) -> bool:
+    """A kernel that got tensorkata from a class's wheel may lack them."""
+    if "anywidget" in sys.modules or find_spec("anywidget"):
+        return True
+    advice = _("This kernel lacks anywidget. Run `%pip install anywidget` in a new cell, and then this cell again.")
+    show(Card("hint", title, [Sentence(advice)], current_language()))
+    return False
 
 
 class Stepper(Explorer):

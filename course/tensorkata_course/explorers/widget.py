@@ -29,6 +29,12 @@ def widget_script(path: Path) -> str:
     return "\n".join(modules.values())
 
 
+def view_metadata(widget: anywidget.AnyWidget) -> dict[str, Any]:
+    """Empty except on Colab, where anywidget names the widget manager that can draw it."""
+    output = widget._repr_mimebundle_()
+    return output[1] if output else {}
+
+
 class ExplorerWidget(anywidget.AnyWidget):
     _esm = widget_script(Path(__file__).with_suffix(".js"))
     _css = EXPLORER_STYLE

@@ -9,7 +9,7 @@ import traitlets
 
 from tensorkata_course.card import running_shell
 from tensorkata_course.explorers.explorer import WIDGET_VIEW
-from tensorkata_course.explorers.widget import EXPLORER_STYLE, widget_script
+from tensorkata_course.explorers.widget import EXPLORER_STYLE, view_metadata, widget_script
 from tensorkata_course.language import _
 from tensorkata_course.practising.panels import Panel
 
@@ -42,4 +42,5 @@ def display_widget(widget: anywidget.AnyWidget) -> None:
     note = _("Run this cell in Jupyter to go on.")
     view = {"model_id": widget.model_id, "version_major": 2, "version_minor": 1}
     html = f'<p class="tkp-ended">{escape(note)}</p>'
-    running_shell().display_pub.publish({"text/plain": note, "text/html": html, WIDGET_VIEW: view}, {})
+    data = {"text/plain": note, "text/html": html, WIDGET_VIEW: view}
+    running_shell().display_pub.publish(data, view_metadata(widget))

@@ -6,10 +6,11 @@ from random import Random
 
 from tensorkata_course.card import running_shell
 from tensorkata_course.errors import UserError
+from tensorkata_course.explorers.explorer import has_widgets_or_says_so
 from tensorkata_course.language import _, current_language
 from tensorkata_course.practising import terminal
 from tensorkata_course.practising.marking import Marking
-from tensorkata_course.practising.panels import MarkingPanel, SittingPanel
+from tensorkata_course.practising.panels import MarkingPanel, Panel, SittingPanel
 from tensorkata_course.practising.placement import Placement
 from tensorkata_course.practising.practice import Practice
 from tensorkata_course.practising.selection import find_topics
@@ -37,12 +38,10 @@ def show_sitting(sitting: Sitting, workspace: Workspace, here: Path) -> None:
     if not hasattr(running_shell(), "kernel"):
         terminal.sit(sitting)
         return
-    from tensorkata_course.practising.widget import display
-
     lessons = workspace.folder / current_language() if IS_IN_BROWSER else workspace.folder
     # From outside the workspace, a link may lead out of what the server shows.
     is_inside = here.is_relative_to(workspace.folder)
-    display(SittingPanel(sitting, lessons, PurePath(relpath(lessons, here)) if is_inside else None))
+    _display(SittingPanel(sitting, lessons, PurePath(relpath(lessons, here)) if is_inside else None))
 
 
 def show_marking(workspace: Workspace, lesson: Lesson, question: str) -> None:
@@ -50,6 +49,11 @@ def show_marking(workspace: Workspace, lesson: Lesson, question: str) -> None:
     if not hasattr(running_shell(), "kernel"):
         terminal.mark(marking)
         return
-    from tensorkata_course.practising.widget import display
+    _display(MarkingPanel(marking))
 
-    display(MarkingPanel(marking))
+
+def _display(panel: Panel) -> None:
+    if has_widgets_or_says_so(_("This needs a widget")):
+        from tensorkata_course.practising.widget import display
+
+        display(panel)
