@@ -59,15 +59,19 @@ class Choice:
 
 
 def attempts_in(sightings: list[Sighting], contents: Contents, time_of: Callable[[str], Span]) -> list[Attempt]:
-    """Without the zips that were opened, and without receipts that stand beside files."""
+    """Without the zips that were opened, and without receipts or our wheel that stand beside files."""
     names = [PurePosixPath(one.upload.name) for one in sightings]
     containers = {parent for name in names for parent in name.parents}
-    has_files = not all(map(blackboard.is_receipt, names))
+    has_files = not all(map(_is_never_work, names))
     by_file: dict[str, list[Sighting]] = {}
     for one, name in zip(sightings, names, strict=True):
-        if name not in containers and not (has_files and blackboard.is_receipt(name)):
+        if name not in containers and not (has_files and _is_never_work(name)):
             by_file.setdefault(one.file, []).append(one)
     return sorted((Attempt(seen, contents, time_of) for seen in by_file.values()), key=lambda one: (one.name, one.file))
+
+
+def _is_never_work(name: PurePosixPath) -> bool:
+    return blackboard.is_receipt(name) or name.match("*tensorkata*.whl")
 
 
 def choose(attempts: list[Attempt], decisions: list[tuple[Entry, Decision]]) -> Choice:
