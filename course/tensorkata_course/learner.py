@@ -18,6 +18,7 @@ from tensorkata_course.language import (
     set_notebook_language,
     using_language,
 )
+from tensorkata_course.notebook.installer import show_errors_again
 from tensorkata_course.sources.catalogue import built_in_lessons, find_language, lesson_with
 from tensorkata_course.sources.handout import Handout
 from tensorkata_course.sources.lesson import Lesson
@@ -46,6 +47,7 @@ def setup(lesson: str, language: str = ENGLISH, *, classroom: bool = False, hand
     known = Handout(handout) if handout else built_in_lessons().get(lesson)
     _notebook = _Notebook(known, classroom, Path.cwd())
     if shell := running_shell():
+        show_errors_again(shell)
         shell.display_formatter.formatters["text/html"].for_type_by_name("tensorkata.core", "Tensor", _tensor_html)
         for function in (mark, practice, why):  # the first cell of an older notebook does not import these
             shell.user_ns.setdefault(function.__name__, function)

@@ -22,10 +22,6 @@ from tensorkata_course.teach.standings import State
 from tensorkata_course.teach.summary import plural_count
 
 TEACH = ROOT / "course" / "tensorkata_course" / "teach"
-MODULES = (
-    "allowances collect dates decide downloads export export_lms folder grade_table listings migration privacy review "
-    "roster standings submissions summary tables trace undo evidence/* lms/*"
-)
 # Stored or compared, and translated where they are shown; or read by a program.
 NOT_MESSAGES = {
     *("not graded", "changed since grading", "set aside", "on time", "due from"),
@@ -54,7 +50,7 @@ def english_in(node):
 
 def test_no_phrase_is_hard_coded():
     assert english_in(ast.parse('def f(): return Summary(f"{n} grades held", _("No page"))')) == [" grades held"]
-    paths = [path for pattern in MODULES.split() for path in TEACH.glob(f"{pattern}.py")]
+    paths = list(TEACH.rglob("*.py"))
     found = {(path.name, phrase) for path in paths for phrase in english_in(ast.parse(path.read_bytes()))}
     assert {(name, phrase) for name, phrase in found if phrase not in NOT_MESSAGES} == set()
 

@@ -11,6 +11,7 @@ import pytest
 from support.command import tensorkata
 from support.rearranging import Learner, as_older_edition
 from support.submissions import add, cell, delete, handed_out, move, save, solved, strip
+from tensorkata_course.notebook.installer import without_installer
 from tensorkata_course.notebook.read import read_notebook
 from tensorkata_course.notebook.setup_cell import IMPORTS, SETUP_CALL
 from tensorkata_course.notebook.transplant import carry_over
@@ -34,7 +35,7 @@ def is_in_order(wanted, found):
 def without_our_setup(source):
     """The letters that are the learner's, in a cell that calls `setup`."""
     comments = [cell(handed_out(language=language), "setup")["source"].partition("\n")[0] for language in LANGUAGES]
-    lines = SETUP_CALL.sub("", source).split("\n")
+    lines = SETUP_CALL.sub("", without_installer(source)).split("\n")
     return "".join(line for line in lines if line not in [*comments, *IMPORTS.split("\n")])
 
 
@@ -126,7 +127,7 @@ def test_an_older_editions_code_to_mend_is_no_answer_and_gives_way_to_todays(gra
 
 def test_lines_added_to_the_setup_cell_stay_around_the_fresh_one():
     setup = cell(handed_out(audience="learner"), "setup")["source"]
-    edited = "!pip install sympy\n" + setup.replace("\n\n", "\nx = tk.ones(2)\n") + "  # mine"
+    edited = "!pip install sympy\n" + setup.replace("\n\nsetup", "\nx = tk.ones(2)\nsetup") + "  # mine"
     carried = carry_over(strip(solved(audience="learner", setup=edited)), LESSON, "ja", "learner")
     fresh = cell(handed_out(language="ja", audience="learner"), "setup")["source"]
     assert cell(carried, "setup")["source"] == f"!pip install sympy\n{fresh}\nx = tk.ones(2)\n# mine"

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from tensorkata_course.errors import UserError, require_format
 from tensorkata_course.language import ENGLISH, _, available_languages, match_language
+from tensorkata_course.notebook.installer import without_installer
 from tensorkata_course.notebook.render import NOTEBOOK_FORMAT, Json, shared_notebook
 from tensorkata_course.notebook.setup_cell import SETUP_CALL
 from tensorkata_course.sources.catalogue import built_in_lessons
@@ -45,8 +46,8 @@ def _blueprint(lesson: Lesson) -> Blueprint:
 
 
 def _text_to_grade(source: str) -> str:
-    """Without the packed handout, which a class must not trust, and without lone surrogates, which UTF-8 lacks."""
-    return IN_SETUP_CELL.sub('handout=""', source).encode("utf-8", "replace").decode("utf-8")
+    """Without the installer, the packed handout (a class must not trust it) and lone surrogates (UTF-8 has none)."""
+    return IN_SETUP_CELL.sub('handout=""', without_installer(source)).encode("utf-8", "replace").decode("utf-8")
 
 
 def identify(notebook: Json) -> tuple[Lesson, str, bool]:

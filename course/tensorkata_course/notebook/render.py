@@ -5,7 +5,8 @@ from functools import lru_cache
 from typing import Any, Literal
 
 from tensorkata_course.language import _, ngettext, using_language
-from tensorkata_course.notebook.setup_cell import setup_source
+from tensorkata_course.notebook.installer import installer, notice
+from tensorkata_course.notebook.setup_cell import setup_source, with_installer
 from tensorkata_course.sources.cells import SETUP_ID, LessonCell
 from tensorkata_course.sources.handout import Handout, pack
 from tensorkata_course.sources.lesson import QUESTION_POINTS, Lesson
@@ -31,9 +32,13 @@ def render_notebook(lesson: Lesson, language: str, audience: Audience = "learner
     with using_language(language):
         numbers = {name: number for number, name in enumerate(lesson.exercise_ids, 1)}
         opening, *rest = (_cells_for(cell, lesson, language, audience, numbers) for cell in lesson.cells)
-        cells = [*opening, _setup_cell(lesson, language, audience), *(cell for group in rest for cell in group)]
+        setup = _setup_cell(lesson, language, audience)
+        cells = [*opening, setup, *(cell for group in rest for cell in group)]
+        first_aid = installer() if audience == "classroom" or not lesson.is_built_in else notice()
     about = {"format": NOTEBOOK_FORMAT, "lesson": lesson.name, "language": language}
     edition = checksum(" ".join(cell["id"] + cell["source"] for cell in cells))
+    # It is no part of the edition, so that a class can change it without handing out another.
+    setup["source"] = with_installer(setup["source"], first_aid)
     return {
         "cells": cells,
         "metadata": KERNEL | {"tensorkata": about | {"classroom": audience == "classroom", "edition": edition}},

@@ -4,6 +4,7 @@ import re
 from typing import Any
 
 from tensorkata_course.language import _, available_languages, using_language
+from tensorkata_course.notebook.installer import START, without_installer
 
 COURSE_NAMES = ("check", "explain", "explore", "hint", "mark", "practice", "setup", "solution", "why")
 IMPORTS = f"import numpy as np\nimport tensorkata as tk\nfrom tensorkata_course import {', '.join(COURSE_NAMES)}"
@@ -13,6 +14,20 @@ SETUP_CALL = re.compile(r"""^setup\(\s*["'](?P<lesson>[^"'\n]+)["'](?P<options>[
 
 def setup_source(arguments: list[str]) -> str:
     return f"{_comment()}\n{IMPORTS}\n\nsetup({', '.join(arguments)})"
+
+
+def with_installer(source: str, installer: str) -> str:
+    """`installer` just above the imports, in place of an older one. One that somebody has edited is left alone."""
+    bare = without_installer(source)
+    if START in bare:
+        return source
+    first_import = re.search(f"^(?:{_any_of(IMPORTS.splitlines())})$", bare, re.MULTILINE)
+    at = first_import.start() if first_import else 0
+    return bare[:at] + installer + bare[at:]
+
+
+def _any_of(lines: list[str]) -> str:
+    return "|".join(map(re.escape, lines))
 
 
 def _comment() -> str:
@@ -28,13 +43,14 @@ def setup_names() -> dict[str, Any]:
 
 def with_setup_renewed(source: str, lesson: str, fresh: str) -> str:
     """If a learner's cell calls `setup`, the `fresh` setup cell takes the place of our lines in it. Theirs stay."""
-    call = next((call for call in SETUP_CALL.finditer(source) if call["lesson"] == lesson), None)
+    bare = without_installer(source)
+    call = next((call for call in SETUP_CALL.finditer(bare) if call["lesson"] == lesson), None)
     if call is None:
         return source
     ours = [*IMPORTS.split("\n"), RELEASED_IMPORT, f"{RELEASED_IMPORT}, why"]
     for language in available_languages():
         with using_language(language):
             ours.append(_comment())
-    without_call = f"{source[: call.start()]}{IMPORTS}\n{source[call.end() :]}"
-    above, *below = re.split(f"^(?:{'|'.join(map(re.escape, ours))})$", without_call, flags=re.MULTILINE)
+    without_call = f"{bare[: call.start()]}{IMPORTS}\n{bare[call.end() :]}"
+    above, *below = re.split(f"^(?:{_any_of(ours)})$", without_call, flags=re.MULTILINE)
     return "\n".join(filter(None, (part.strip("\n") for part in (above, fresh, *below))))

@@ -9,10 +9,11 @@ from dataclasses import dataclass, replace
 from functools import cache
 from itertools import count, product
 
-from tensorkata_course.language import available_languages
+from tensorkata_course.language import available_languages, using_language
+from tensorkata_course.notebook.installer import address_in, installer, without_installer
 from tensorkata_course.notebook.recognise import find_work
 from tensorkata_course.notebook.render import Audience, Json, render_notebook
-from tensorkata_course.notebook.setup_cell import with_setup_renewed
+from tensorkata_course.notebook.setup_cell import with_installer, with_setup_renewed
 from tensorkata_course.sources.catalogue import built_in_lessons
 from tensorkata_course.sources.cells import SETUP_ID
 from tensorkata_course.sources.lesson import Lesson
@@ -32,6 +33,10 @@ class Graft:
 def carry_over(old: Json, lesson: Lesson, language: str, audience: Audience) -> Json:
     """`old` as today's edition in `language`, with everything that the learner wrote in it."""
     work, fresh = find_work(lesson, old), render_notebook(lesson, language, audience)
+    if address := next(filter(None, (address_in(cell["source"]) for cell in old["cells"])), ""):
+        setup = next(cell for cell in fresh["cells"] if cell["id"] == SETUP_ID)
+        with using_language(language):
+            setup["source"] = with_installer(setup["source"], installer(address))
     is_same_language = old["metadata"].get("tensorkata", {}).get("language") == language
     grafts = []
     for cell in work.cells:
@@ -50,7 +55,8 @@ def carry_over(old: Json, lesson: Lesson, language: str, audience: Audience) -> 
 def _texts_of_all_lessons() -> set[str]:
     """To tell a cell that was pasted from another lesson."""
     editions = product(built_in_lessons().values(), available_languages())
-    return {cell["source"] for lesson, language in editions for cell in render_notebook(lesson, language)["cells"]}
+    cells = (cell for lesson, language in editions for cell in render_notebook(lesson, language)["cells"])
+    return {without_installer(cell["source"]) for cell in cells}
 
 
 def transplant(grafts: Sequence[Graft], fresh: Json) -> Json:

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 
 from tensorkata_course.language import _, current_language
 from tensorkata_course.notebook.render import render_notebook
+from tensorkata_course.notebook.setup_cell import IMPORTS
 from tensorkata_course.site.cell_output import CellOutputs
 from tensorkata_course.site.markup import cell_anchor, fenced, lab_address, link, raw
 from tensorkata_course.site.outputs import Outputs, Recordings
-from tensorkata_course.sources.cells import SETUP_ID
 from tensorkata_course.sources.folder import FolderLesson
 from tensorkata_grader import Prediction
 
@@ -31,8 +31,7 @@ def _pieces(lesson: FolderLesson, sources: dict[str, str], shown: CellOutputs, w
     buttons = [link(lab, _("Open in browser"), "tk-button tk-primary")] if with_lab else []
     yield from (title, raw(f'<p class="tk-buttons">{"".join(buttons)}</p>') if with_lab else "")
     yield introduction
-    imports = [line for line in sources[SETUP_ID].splitlines() if "import " in line]
-    yield "{.tk-imports}\n" + fenced("python", "\n".join(imports))
+    yield "{.tk-imports}\n" + fenced("python", IMPORTS)
 
     after_prediction = False
     anchors: set[str] = set()

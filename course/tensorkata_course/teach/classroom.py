@@ -5,7 +5,6 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from tensorkata_course.files import remove
-from tensorkata_course.language import _
 from tensorkata_course.sources.folder import FolderLesson
 from tensorkata_course.teach.evidence.cases import Case, Findings, work_out
 from tensorkata_course.teach.evidence.contents import Contents
@@ -22,7 +21,7 @@ from tensorkata_course.teach.standings import Ledger, late_penalty
 from tensorkata_course.teach.view import View
 from tensorkata_course.workspace.state import STATE_FOLDER
 
-GRADEBOOK = _("nbgrader's gradebook")
+GRADEBOOK = "nbgrader's gradebook"
 
 
 @contextmanager
@@ -79,7 +78,7 @@ class Classroom:
                 Decision("extension", str(entry.extension.total_seconds()), [cases[name].student])
                 for name, entry in changed.items()
             ]
-            self.record.add(Entry("decision", lesson.name, _("an extension in nbgrader's gradebook"), decisions=said))
+            self.record.add(Entry("decision", lesson.name, f"an extension in {GRADEBOOK}", decisions=said))
             with self.gradebook.transaction():
                 for entry in changed.values():
                     self.gradebook.acknowledge_extension(entry)

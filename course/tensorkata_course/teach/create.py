@@ -5,6 +5,7 @@ from datetime import datetime
 from pathlib import Path
 
 from tensorkata_course.errors import UserError
+from tensorkata_course.language import _, ngettext
 from tensorkata_course.sources.catalogue import built_in_lessons, find_language, find_lesson
 from tensorkata_course.sources.faults import SourceError
 from tensorkata_course.sources.folder import FolderLesson
@@ -20,9 +21,10 @@ from tensorkata_course.teach.listings import roster_listings
 from tensorkata_course.teach.lms import canvas
 from tensorkata_course.teach.privacy import make_closed, warn_if_open
 from tensorkata_course.teach.roster import name_key, usable_id
-from tensorkata_course.teach.summary import Summary, counted, points_text
+from tensorkata_course.teach.summary import Summary, points_text
 from tensorkata_course.teach.tables import read_table
 from tensorkata_course.teach.trace import lateness_allowances
+from tensorkata_course.teach.wheel import read_address, wheel_notes, write_class_wheel
 
 NO_DUE_DATE = "none"
 
@@ -44,7 +46,7 @@ def set_up(
     """What is not given stays as it was. Bad input is refused before anything is written."""
     root = root.expanduser().resolve()
     if root.exists() and not root.is_dir():
-        raise UserError(f"{root} is a file. A class is a folder.")
+        raise UserError(_("{path} is a file. A class is a folder.").format(path=root))
 
     def plan() -> tuple[ClassFolder, list[FolderLesson], dict[str, datetime | None]]:
         folder = ClassFolder.open(root) if (root / SETTINGS).exists() else ClassFolder(root, secrets.token_hex(16))
@@ -63,7 +65,7 @@ def set_up(
         if grace is not None:
             folder.grace_minutes = read_grace(grace, "--grace")
         if install_from is not None:
-            folder.install_from = install_from or None
+            folder.install_from = read_address(install_from)
         return folder, named, _due_dates(folder, due, [lesson.name for lesson in named] or folder.lessons)
 
     plan()
@@ -85,6 +87,7 @@ def set_up(
         folder.save()
         renewed = {lesson.name for lesson in named} or set(folder.lessons if language else ())
         summary = generate_handouts(folder, renewed, language is not None)
+        wheel, was_renewed = write_class_wheel(folder)
         with open_gradebook(root) as gradebook:
             classroom = Classroom(folder, gradebook)
             if roster and listed:
@@ -93,15 +96,26 @@ def set_up(
                 if name in due_dates:
                     gradebook.set_due(gradebook.assignment(name), due_dates[name])
                 assignment = classroom.settle(folder.lesson(name)).assignment
-                deadline = f", due {show_time(assignment.due, folder.zone)}" if assignment.due else ""
-                handout = folder.handout("release", name).relative_to(root)
-                summary.add("Hand out", f"{handout}: {points_text(assignment.max_score)} points{deadline}")
+                summary.add(_("Hand out"), _handout_line(folder, name, assignment.max_score, assignment.due))
             enrolled = classroom.enrolment.roster.students.keys() - classroom.enrolment.dropped
-    summary.headline = f"{root}: {counted(len(folder.lessons), 'lesson')}, {counted(len(enrolled), 'student')}."
+    summary.headline = _("{path}: {lessons}, {students}.").format(
+        path=root,
+        lessons=ngettext("{count} lesson", "{count} lessons", len(folder.lessons)).format(count=len(folder.lessons)),
+        students=ngettext("{count} student", "{count} students", len(enrolled)).format(count=len(enrolled)),
+    )
+    summary.notes += wheel_notes(folder, wheel, was_renewed)
     if folder.late_penalty:
-        summary.notes.append(f"Each started day of lateness costs {folder.late_penalty:g}% of a lesson's points.")
+        penalty = _("Each started day of lateness costs {percent}% of a lesson's points.")
+        summary.notes.append(penalty.format(percent=f"{folder.late_penalty:g}"))
         summary.notes += lateness_allowances(folder)
     return summary
+
+
+def _handout_line(folder: ClassFolder, lesson: str, points: float, due: datetime | None) -> str:
+    fields = {"path": folder.handout("release", lesson).relative_to(folder.root), "points": points_text(points)}
+    if due:
+        return _("{path}: {points} points, due {due}").format(**fields, due=show_time(due, folder.zone))
+    return _("{path}: {points} points").format(**fields)
 
 
 def _read_roster(path: Path, encoding: str) -> Entry:
@@ -117,10 +131,11 @@ def _take_stock(classroom: Classroom, path: Path | None, listed: Entry | None) -
             classroom.findings(classroom.folder.lesson(lesson))
     for row in listed.rows if listed else ():
         if reason := classroom.enrolment.roster.contradiction(row.student):
-            raise UserError(
-                f"{path}, {row.place}: {reason}. Grades follow ids, so keep each student's, or leave that column out. "
+            message = _(
+                "{path}, {place}: {reason}. Grades follow ids, so keep each student's, or leave that column out. "
                 "If the earlier roster was wrong, take it back with `teach undo` first."
             )
+            raise UserError(message.format(path=path, place=row.where, reason=reason))
 
 
 def _enrol(summary: Summary, classroom: Classroom, path: Path, listed: Entry) -> None:
@@ -130,7 +145,8 @@ def _enrol(summary: Summary, classroom: Classroom, path: Path, listed: Entry) ->
         classroom.record.add(listed)
     for name, student in classroom.enrolment.roster.students.items():
         if name in before and before[name].name and name_key(before[name].name) != name_key(student.name):
-            summary.add("Renamed", f"{name}: {before[name].name} is now {student.name}")
+            line = _("{student}: {old} is now {new}").format(student=name, old=before[name].name, new=student.name)
+            summary.add(_("Renamed"), line)
 
 
 def _named_lesson(folder: ClassFolder, name: str) -> FolderLesson:
@@ -139,11 +155,13 @@ def _named_lesson(folder: ClassFolder, name: str) -> FolderLesson:
     if lesson.is_built_in:
         return lesson
     if lesson.name in built_in_lessons():
-        raise UserError(f"{lesson.folder}: a built-in lesson has this name. Rename the folder.")
+        raise UserError(_("{path}: a built-in lesson has this name. Rename the folder.").format(path=lesson.folder))
     if lesson.name != usable_id(lesson.name):
-        raise UserError(f"{lesson.folder}: nbgrader cannot use this name. Rename it to {usable_id(lesson.name)}.")
+        message = _("{path}: nbgrader cannot use this name. Rename it to {name}.")
+        raise UserError(message.format(path=lesson.folder, name=usable_id(lesson.name)))
     if folder.root.is_relative_to(lesson.folder):
-        raise UserError(f"{folder.root} lies inside the lesson's folder. Put the class somewhere else.")
+        message = _("{path} lies inside the lesson's folder. Put the class somewhere else.")
+        raise UserError(message.format(path=folder.root))
     if faults := source_faults(lesson):
         raise SourceError(*faults)
     return lesson
@@ -164,4 +182,5 @@ def _refuse_if_graded_differently(folder: ClassFolder, lesson: FolderLesson) -> 
             assignment = gradebook.find_assignment(lesson.name)
             answers = {*lesson.exercise_ids, *lesson.question_ids}
             if assignment and assignment.answer_cells.keys() != answers and gradebook.submissions(assignment):
-                raise UserError(f"{lesson.name} has grades already, so exercises cannot be added to it or removed.")
+                message = _("{lesson} has grades already, so exercises cannot be added to it or removed.")
+                raise UserError(message.format(lesson=lesson.name))

@@ -7,9 +7,12 @@ from pathlib import Path
 
 from tensorkata_course.errors import UserError
 from tensorkata_course.files import move, remove, write_atomically
-from tensorkata_course.language import language_name
+from tensorkata_course.language import _, language_name, match_language, using_language
+from tensorkata_course.notebook.installer import installer, with_address
 from tensorkata_course.notebook.read import read_notebook
 from tensorkata_course.notebook.render import Json, notebook_text, render_notebook
+from tensorkata_course.notebook.setup_cell import with_installer
+from tensorkata_course.sources.cells import SETUP_ID
 from tensorkata_course.sources.folder import FolderLesson
 from tensorkata_course.teach.folder import ClassFolder
 from tensorkata_course.teach.gradebook import FILE_NAME, open_gradebook
@@ -54,7 +57,7 @@ def copy_if_private(folder: ClassFolder, lesson: FolderLesson) -> None:
         remove(draft, folder=True)
         return
     if copy.exists():
-        _back_up(folder, copy)
+        back_up(folder, copy)
     move(draft, copy)
 
 
@@ -62,7 +65,7 @@ def _files(folder: Path) -> dict[Path, bytes]:
     return {path.relative_to(folder): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 
 
-def _back_up(folder: ClassFolder, path: Path) -> Path:
+def back_up(folder: ClassFolder, path: Path) -> Path:
     backup = folder.root / "backups" / f"{datetime.now():%Y-%m-%d_%H%M%S_%f}" / path.name
     backup.parent.mkdir(parents=True)
     move(path, backup)
@@ -81,16 +84,42 @@ def generate_handouts(folder: ClassFolder, renewed: set[str], change_language: b
             if about != source["metadata"]["tensorkata"]:
                 remove(folder.handout("release", name))
                 if path.exists():
-                    backup = _back_up(folder, path).relative_to(folder.root)
-                    summary.add("Renewed", f"{name}, in {language_name(language)}; the old source is {backup}")
+                    backup = back_up(folder, path).relative_to(folder.root)
+                    line = _("{lesson}, in {language}; the old source is {backup}")
+                    summary.add(_("Renewed"), line.format(lesson=name, language=language_name(language), backup=backup))
                 write_atomically(path, notebook_text(source))
-        if not _is_whole(folder.handout("release", name)) or not _is_in_gradebook(folder, name):
+        _renew_installer(folder, path)
+        if not _is_whole(release := folder.handout("release", name)) or not _is_in_gradebook(folder, name):
             stale.append(name)
+        elif _renew_installer(folder, release):
+            line = _("{lesson}: only where its first cell gets tensorkata from")
+            summary.add(_("Renewed"), line.format(lesson=name))
     if stale:
         from tensorkata_course.teach.stock import generate_assignments
 
         generate_assignments(folder.root / CONFIG_FILE, stale)
     return summary
+
+
+def _renew_installer(folder: ClassFolder, path: Path) -> bool:
+    """In place, since the instructor may have edited the rest. Returns whether it had to be."""
+    notebook, address = read_notebook(path), folder.install_from or ""
+    marked = (cell for cell in notebook["cells"] if cell["metadata"].get("nbgrader", {}).get("grade_id") == SETUP_ID)
+    if (setup := next(marked, None)) is None:
+        return False
+    language = match_language(str(notebook["metadata"].get("tensorkata", {}).get("language")))
+    with using_language(language or folder.language):
+        source = with_address(with_installer(setup["source"], installer(address)), address)
+    if source == setup["source"]:
+        return False
+    setup["source"] = source
+    if "checksum" in setup["metadata"]["nbgrader"]:  # or `nbgrader validate` would report a changed cell
+        from nbformat import from_dict
+        from nbgrader.utils import compute_checksum
+
+        setup["metadata"]["nbgrader"]["checksum"] = compute_checksum(from_dict(setup))
+    write_atomically(path, notebook_text(notebook))
+    return True
 
 
 def _is_whole(path: Path) -> bool:

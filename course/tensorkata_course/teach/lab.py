@@ -14,7 +14,7 @@ from tensorkata_course.notebook.read import read_notebook
 from tensorkata_course.notebook.render import Json, notebook_text
 from tensorkata_course.teach.classroom import open_class
 from tensorkata_course.teach.folder import ClassFolder
-from tensorkata_course.teach.handouts import _back_up as back_up
+from tensorkata_course.teach.handouts import back_up
 from tensorkata_course.teach.privacy import warn_if_open
 from tensorkata_course.workspace.launch import launch
 from tensorkata_course.workspace.state import STATE_FOLDER

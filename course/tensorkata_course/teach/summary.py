@@ -36,10 +36,6 @@ class Summary:
         return "\n".join(re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", line) for line in lines)
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'' if count == 1 else 's'}"
-
-
 def either(choices: Iterable[str]) -> str:
     return reduce(lambda one, other: _("{one} or {other}").format(one=one, other=other), choices)
 

@@ -83,7 +83,7 @@ class View:
         if uploads:
             self._record.add(Entry("submitted", self._lesson, SOURCE, uploads))
         if removals:
-            self._record.add(Entry("decision", self._lesson, _("removal from submitted/"), decisions=removals))
+            self._record.add(Entry("decision", self._lesson, f"removal from {SOURCE}", decisions=removals))
         self._save({})
         return bool(uploads or removals)
 
