@@ -266,6 +266,8 @@ class _Matcher:
                 students = {
                     known for known in students if any(one.file == upload.time_of for one in self.owners.files[known])
                 }
+        if upload.account:
+            why = _("the account {account} owns the file in the hub's exchange").format(account=upload.account)
         if label is not FOUND:
             self.owners.senders.setdefault(label.sender, sorted(students))
         for known in students:

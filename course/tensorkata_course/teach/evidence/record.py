@@ -55,6 +55,7 @@ class Upload:
     time_of          the file whose time it has, as it came with no new timestamp
     assumed_days     days late, where it has no timestamp or format 1 had charged another number than that gives
     feedback_name    the name under which format 1 sent feedback to the LMS
+    account          who owned it in a hub's exchange. It came between its `stamp` and `modified`, which is its ctime.
     """
 
     name: str
@@ -67,6 +68,7 @@ class Upload:
     time_of: str = ""
     assumed_days: int | None = None
     feedback_name: str = ""
+    account: str = ""
 
 
 @dataclass(frozen=True)

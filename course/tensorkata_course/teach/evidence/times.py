@@ -138,7 +138,7 @@ class Times:
                 assumed_days=0,
             )
         if stamped:
-            return self._of_stamp(stamped[-1])
+            return _of_hand_in(stamped[-1]) if stamped[-1].upload.account else self._of_stamp(stamped[-1])
         if sightings[0].upload.time_of and all(one.entry.kind == "submitted" for one in sightings):
             mended = [one for one in self._owners.files[student] if one.file == sightings[0].upload.time_of]
             if any(one.entry.number < sightings[0].entry.number for one in mended):
@@ -230,6 +230,17 @@ class Times:
         return Span(
             DAWN, latest, _("{source}, which may be that of a download or a copy").format(source=source), span.shown
         )
+
+
+def _of_hand_in(sighting: Sighting) -> Span:
+    """A student can choose a file's name, but cannot put its ctime back."""
+    claimed = to_utc(read_clock(sighting.upload.stamp, UTC), UTC)
+    changed = to_utc(datetime.fromisoformat(sighting.upload.modified), UTC)
+    if claimed == changed:
+        source = _("the file system's clock in {entry}")
+    else:
+        source = _("its name and the file system's clock in {entry}, which disagree")
+    return Span(claimed, changed, source.format(entry=sighting.entry.label), changed)
 
 
 def _date(sighting: Sighting) -> datetime | None:
