@@ -40,6 +40,7 @@ def _choose_language(context: typer.Context, workspace: Workspace, asked: str | 
 
 
 def lab(context: typer.Context, language: Language = None, folder: Folder = None) -> None:
+    from tensorkata_course.hub.address import hub_address
     from tensorkata_course.workspace.launch import launch
     from tensorkata_course.workspace.refresh import refresh_workspace
 
@@ -47,8 +48,16 @@ def lab(context: typer.Context, language: Language = None, folder: Folder = None
     chosen = _choose_language(context, workspace, language)
     if workspace.folder.exists() and not workspace.folder.is_dir():
         raise UserError(_("{path} is a file. A workspace is a folder.").format(path=workspace.folder))
+    address = hub_address(workspace.folder / START_PAGE)
     for line in refresh_workspace(workspace, chosen):
         print(line)
+    if address:
+        message = _(
+            "JupyterLab is running already, on the hub. For study on your own, open {path} in its file browser, or go "
+            "to {address}. A class's assignments are on the start page that opens when you log in."
+        )
+        print(message.format(path=workspace.folder / START_PAGE, address=address))
+        return
     print(_("Your notebooks are in {folder}. Starting JupyterLab; Ctrl+C stops it.").format(folder=workspace.folder))
     launch(workspace.folder, chosen, START_PAGE, context.args, with_nbgrader=False)
 

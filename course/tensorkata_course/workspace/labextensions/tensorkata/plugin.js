@@ -1,4 +1,5 @@
 import { runDesk } from "./desk.js";
+import { joinClasses } from "./hub.js";
 import { followSectionLinks } from "./sections.js";
 import { followStartPage } from "./start_page.js";
 import { stillWhenDead } from "./stills.js";
@@ -6,7 +7,9 @@ import { stillWhenDead } from "./stills.js";
 export default (load, words) => ({
   id: "tensorkata:plugin",
   autoStart: true,
-  activate({ commands, docRegistry, serviceManager }) {
+  activate(app) {
+    const { commands, docRegistry, serviceManager } = app;
+    joinClasses(app, load);
     docRegistry.addWidgetExtension("Notebook", { createNew: (panel) => followSectionLinks(panel, commands) });
     docRegistry.addWidgetExtension("Notebook", {
       createNew: (panel) => stillWhenDead(panel, serviceManager.sessions, words),

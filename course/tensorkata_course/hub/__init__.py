@@ -1,0 +1,1 @@
+"""A student's side of a class on JupyterHub. The instructor's is `teach.hub`."""
