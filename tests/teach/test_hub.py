@@ -113,6 +113,7 @@ def test_work_goes_in_and_feedback_follows_the_grade(hub):
     receipt = hub.press("ada", POOR)
     assert f"Checksum: {checksum(POOR.encode())}" in receipt.lines and receipt.lines[-1].startswith("On time")
     assert hub.press("ada", POOR).lines == receipt.lines and len(hub.seat("ada").receipts(LESSON)) == 1
+    assert "Exercises attempted: 8 of 8" in receipt.lines
     assert "collected 1 new hand-in." in hub.sync()
     assert b"Lovelace" in (first := hub.seat("ada").feedback(LESSON)) and hub.seat("bob").feedback(LESSON) is None
     assert "the account ada owns" in hub.course.teach("show", LESSON, "s1")
@@ -186,6 +187,7 @@ def test_lateness_on_a_receipt_is_the_instructors(hub, monkeypatch):
     assert hub.press("ada", GOOD).title.startswith("Already")
     assert hub.press("ada", POOR).outcome == "ask" and len(hub.seat("ada").receipts(LESSON)) == 1
     assert hub.press("ada", POOR, late=True).lines[-1].startswith("Late")
+    assert hub.press("ada", GOOD).lines[-1].startswith("Late")  # going back does not bring the earlier time back
 
 
 def test_repeats_floods_and_undone_entries(hub, monkeypatch):
@@ -208,6 +210,10 @@ def test_a_mailbox_is_its_owners_alone(hub):
     hub.page("ada")
     hub.sync()
     assert "15 / 18" in hub.page("ada") and checksum(GOOD.encode()) in hub.page("ada")
+
+    assert hub.press("ada", GOOD).title.startswith("Already")
+    (hub.place / "ada/nbgrader_cache" / hub.exchange.course / f"ada+{LESSON}+later").mkdir(parents=True)
+    assert not hub.press("ada", GOOD).title.startswith("Already")
 
     # With her name, and even with her key.
     shutil.copytree(hub.place / "ada/.private", hub.place / "bob/.private")

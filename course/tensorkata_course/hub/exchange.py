@@ -80,15 +80,25 @@ class Notice:
 
 
 @dataclass(frozen=True)
+class Receipt:
+    """`entry` is the hand-in's name in `inbound`. It is empty for a file that came another way."""
+
+    lesson: str
+    time: str
+    checksum: str
+    entry: str = ""
+
+
+@dataclass(frozen=True)
 class Progress:
     """What the instructor tells one student of one lesson.
 
-    collected  when each of their files was handed in, by its checksum
-    counted    the checksum of the one that counts, where that is settled. `is_late` is about that one.
+    collected  the fields of a `Receipt` for each hand-in that the class has
+    counted    the checksum of the file that counts, where that is settled. `is_late` is about that file.
     """
 
     due: str = ""
-    collected: dict[str, str] = field(default_factory=dict)
+    collected: list[dict[str, str]] = field(default_factory=list)
     counted: str = ""
     is_late: bool = False
     is_held: bool = False

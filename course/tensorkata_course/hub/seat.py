@@ -17,6 +17,7 @@ from tensorkata_course.hub.exchange import (
     Exchange,
     Notice,
     Progress,
+    Receipt,
     checksum,
     last_change,
     stored,
@@ -41,16 +42,6 @@ class User:
     uid: int
     files: Path
     private: Path
-
-
-@dataclass(frozen=True)
-class Receipt:
-    """`entry` is its name in the exchange. It is empty for one that we know of only from the instructor."""
-
-    lesson: str
-    time: str
-    checksum: str
-    entry: str = ""
 
 
 class Seat:
@@ -153,33 +144,37 @@ class Seat:
         return due is not None and time >= due + timedelta(minutes=self.notice.grace_minutes) + LAST_MINUTE
 
     def is_late(self, receipt: Receipt) -> bool:
+        """Of the hand-in that counts, the instructor has the last word."""
         progress = self.progress(receipt.lesson)
-        time = datetime.fromisoformat(receipt.time)
-        counted_at = progress.collected.get(progress.counted) if progress.counted == receipt.checksum else None
-        if counted_at and time <= datetime.fromisoformat(counted_at):
+        counted = [one["entry"] for one in progress.collected if one["checksum"] == progress.counted]
+        if receipt.checksum == progress.counted and [receipt.entry] == counted[-1:]:
             return progress.is_late
-        return self.is_past_due(receipt.lesson, time)
+        return self.is_past_due(receipt.lesson, datetime.fromisoformat(receipt.time))
 
     def receipts(self, lesson: str) -> list[Receipt]:
         """Oldest first, with what has been collected from `nbgrader submit`."""
         own = [Receipt(**entry) for entry in read_entries(self._state / "receipts.jsonl", HUB_FORMAT)]
         own = [receipt for receipt in own if receipt.lesson == lesson]
-        known = {receipt.checksum for receipt in own}
-        others = [
-            Receipt(lesson, time, one) for one, time in self.progress(lesson).collected.items() if one not in known
-        ]
+        known = {receipt.entry for receipt in own}
+        others = [Receipt(**one) for one in self.progress(lesson).collected if one["entry"] not in known]
         return sorted(own + others, key=lambda receipt: datetime.fromisoformat(receipt.time))
 
     def is_collected(self, receipt: Receipt) -> bool:
-        return receipt.checksum in self.progress(receipt.lesson).collected
+        return any(one["entry"] == receipt.entry for one in self.progress(receipt.lesson).collected)
 
     def has_arrived(self, receipt: Receipt) -> bool:
         return self.is_collected(receipt) or (self.exchange.inbound / receipt.entry).is_dir()
 
     def receipt_for(self, lesson: str, content: bytes) -> Receipt | None:
-        """If their last hand-in is this very file. Handing it in again could only make it late."""
-        last = self.receipts(lesson)[-1:]
-        return next((one for one in last if one.checksum == checksum(content) and self.has_arrived(one)), None)
+        """If their last hand-in is this very file, so that there is nothing to send."""
+        for last in self.receipts(lesson)[-1:]:
+            # `nbgrader submit` leaves no receipt, but it keeps a copy.
+            copies = (self.user.private.parent / "nbgrader_cache" / self.exchange.course).glob(f"*+{lesson}+*")
+            since = datetime.fromisoformat(last.time)
+            is_last = all(last_change(copy.stat().st_ctime) < since for copy in copies)
+            if is_last and last.checksum == checksum(content) and self.has_arrived(last):
+                return last
+        return None
 
     def would_become_late(self, lesson: str) -> bool:
         is_on_time = any(not self.is_late(receipt) for receipt in self.receipts(lesson)[-1:])

@@ -12,11 +12,11 @@ from dateutil import tz
 from jinja2 import Template
 
 from tensorkata_course.errors import UserError
-from tensorkata_course.hub.exchange import Progress
-from tensorkata_course.hub.seat import Receipt, Seat
+from tensorkata_course.hub.exchange import Progress, Receipt
+from tensorkata_course.hub.seat import Seat
 from tensorkata_course.language import ENGLISH, _, available_languages, current_language, language_name, match_language
 from tensorkata_course.notebook.read import read_notebook
-from tensorkata_course.notebook.recognise import declared
+from tensorkata_course.notebook.recognise import declared, find_work, identify
 from tensorkata_course.templating import templates_in
 from tensorkata_course.workspace.launch import interface_locale
 
@@ -198,6 +198,11 @@ def _receipt_text(seat: Seat, receipt: Receipt, path: Path) -> list[str]:
         _("Time: {time}").format(time=time),
         _("Checksum: {checksum}").format(checksum=receipt.checksum),
     ]
+    with suppress(UserError):  # so that they notice if it is the wrong copy
+        lesson = identify(notebook := read_notebook(path))[0]
+        work = find_work(lesson, notebook)
+        count = sum(work.likeliest(exercise).is_real for exercise in lesson.exercise_ids)
+        lines.append(_("Exercises attempted: {count} of {total}").format(count=count, total=len(lesson.exercise_ids)))
     if due := seat.due(receipt.lesson):
         verdict = _("Late. It was due {due}.") if seat.is_late(receipt) else _("On time. The due date is {due}.")
         lines.append(verdict.format(due=_clock(seat, due, "%H:%M")))

@@ -1,7 +1,7 @@
 """Tell the students: the handouts and due dates to all, and to each their own receipts, grades and feedback."""
 
 import shutil
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict, replace
 from datetime import UTC, datetime
 
@@ -12,11 +12,13 @@ from tensorkata_course.hub.exchange import (
     Exchange,
     Notice,
     Progress,
+    Receipt,
     stored,
 )
 from tensorkata_course.language import available_languages
 from tensorkata_course.sources.folder import FolderLesson
 from tensorkata_course.teach.classroom import Classroom
+from tensorkata_course.teach.evidence.cases import Case
 from tensorkata_course.teach.evidence.deadlines import LAST_MINUTE
 from tensorkata_course.teach.evidence.times import DUSK
 from tensorkata_course.teach.folder import ClassFolder
@@ -87,11 +89,10 @@ def deliver(
 def _progress(ledger: Ledger, standing: Standing, settings: HubSettings) -> Progress:
     case = standing.case
     due = case.deadline.latest if case.deadline and case.deadline.latest < DUSK else None
-    kept = (one for one in (*case.attempts, *case.rejected) if one.is_kept and one.time.shown)
     is_settled = standing.state == "graded" and bool(case.notebook)
     progress = Progress(
         due=_text(due),
-        collected={one.file[:CHECKSUM_LENGTH]: _text(one.time.shown) for one in kept},
+        collected=[asdict(receipt) for receipt in _receipts(ledger.lesson.name, case)],
         counted=case.notebook[:CHECKSUM_LENGTH] if is_settled else "",
         is_late=is_settled and standing.days_late > 0,
         is_held=standing.state == "held",
@@ -102,6 +103,15 @@ def _progress(ledger: Ledger, standing: Standing, settings: HubSettings) -> Prog
         return progress
     score = f"{points_text(standing.score)} / {points_text(ledger.assignment.max_score)}"
     return replace(progress, score=score, is_final=not standing.awaiting, has_page=standing.result is not None)
+
+
+def _receipts(lesson: str, case: Case) -> Iterator[Receipt]:
+    for attempt in (one for one in (*case.attempts, *case.rejected) if one.is_kept):
+        hand_ins = [one.upload for one in attempt.sightings if one.upload.account]
+        for upload in hand_ins:
+            yield Receipt(lesson, upload.modified, upload.file[:CHECKSUM_LENGTH], upload.name.partition("/")[0])
+        if not hand_ins and attempt.time.shown:
+            yield Receipt(lesson, _text(attempt.time.shown), attempt.file[:CHECKSUM_LENGTH])
 
 
 def _now() -> datetime:
