@@ -56,6 +56,7 @@ class Upload:
     assumed_days     days late, where it has no timestamp or format 1 had charged another number than that gives
     feedback_name    the name under which format 1 sent feedback to the LMS
     account          who owned it in a hub's exchange. It came between its `stamp` and `modified`, which is its ctime.
+    hand_in          the name of its folder in that exchange
     """
 
     name: str
@@ -69,6 +70,7 @@ class Upload:
     assumed_days: int | None = None
     feedback_name: str = ""
     account: str = ""
+    hand_in: str = ""
 
 
 @dataclass(frozen=True)
