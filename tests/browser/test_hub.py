@@ -133,7 +133,8 @@ def test_a_class_on_a_real_hub(hub, browser):
         finally:
             for context in browser.contexts:
                 context.close()
-        assert "Traceback" not in hub.log.read_text(errors="replace")
+        faults = r'File ".*/(?:tensorkata_course|nbgrader)/.*|\] 500 .*|.*ExchangeError.*'
+        assert re.findall(faults, hub.log.read_text(errors="replace")) == []
 
 
 def run_the_term(hub, browser):
@@ -209,7 +210,11 @@ def run_the_term(hub, browser):
     assert "Образцов" in ivan.request.get(address.replace("/hanako/", "/ivan/"), headers=NAVIGATING).text()
 
     open_assignment(ivan, SECOND)
+    question = {"outcome": "ask", "title": "?", "lines": []}  # as if he had handed in on time before
+    ivan.route("**/tensorkata/hand-in*", lambda route: route.fulfill(json=question), times=1)
     button(ivan).click()
+    with ivan.expect_request(lambda request: "hand-in" in request.url and request.post_data_json["acceptsLateness"]):
+        ivan.get_by_role("button", name="Сдать с опозданием").click()
     assert "С опозданием" in answer_of(ivan, "received", "hub-late-ru")
     back_to_start(ivan)
     expect(row(ivan, SECOND)).to_contain_text("с опозданием")

@@ -114,7 +114,8 @@ def test_work_goes_in_and_feedback_follows_the_grade(hub):
     assert f"Checksum: {checksum(POOR.encode())}" in receipt.lines and receipt.lines[-1].startswith("On time")
     assert hub.press("ada", POOR).lines == receipt.lines and len(hub.seat("ada").receipts(LESSON)) == 1
     assert "Exercises attempted: 8 of 8" in receipt.lines
-    assert "collected 1 new hand-in." in hub.sync()
+    said = hub.sync()
+    assert "collected 1 new hand-in." in said and "renamed" not in said
     assert b"Lovelace" in (first := hub.seat("ada").feedback(LESSON)) and hub.seat("bob").feedback(LESSON) is None
     assert "the account ada owns" in hub.course.teach("show", LESSON, "s1")
 
@@ -188,6 +189,14 @@ def test_lateness_on_a_receipt_is_the_instructors(hub, monkeypatch):
     assert hub.press("ada", POOR).outcome == "ask" and len(hub.seat("ada").receipts(LESSON)) == 1
     assert hub.press("ada", POOR, late=True).lines[-1].startswith("Late")
     assert hub.press("ada", GOOD).lines[-1].startswith("Late")  # going back does not bring the earlier time back
+
+
+def test_no_name_stops_the_class(hub):
+    for time_ in ("2020-01-01 00:00 -99:00", "9" * 40, "1e999h", "1970-01-01 00:00", "2999-01-01 00:00"):
+        hub.leave("bob", GOOD, time=time_)
+    hub.leave("ada", GOOD, time="\x1b[2J\udcff" if sys.platform == "linux" else "\x1b[2J")
+    said = hub.sync()
+    assert "collected 5 new" in said and "not named as nbgrader" in said and "\x1b" not in said
 
 
 def test_repeats_floods_and_undone_entries(hub, monkeypatch):

@@ -13,7 +13,6 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 
-from tensorkata_course.errors import UserError
 from tensorkata_course.hub.exchange import Exchange, last_change
 from tensorkata_course.language import _, ngettext
 from tensorkata_course.notebook.read import MAX_NOTEBOOK_MB
@@ -70,8 +69,8 @@ class _Collector:
         # With those that the instructor has undone, which must not come back.
         entries = (entry for entry in map(self.record.entry, self.record.numbers) if entry.lesson == lesson)
         ever = [upload for entry in entries for upload in entry.uploads if upload.account]
-        self.files = {(upload.name, upload.file) for upload in ever}
-        self.dated = {(upload.name, upload.modified) for upload in ever}
+        self.files = {(upload.hand_in, upload.name, upload.file) for upload in ever}
+        self.dated = {(upload.hand_in, upload.name, upload.modified) for upload in ever}
         self.in_force = [one for entry in self.record.entries("submitted", lesson=lesson) for one in entry.uploads]
         self.allowance = 0
 
@@ -138,7 +137,7 @@ class _Collector:
             for status in seen:
                 _require(stat.S_ISREG, status, uid)
             time = last_change(os.fstat(folder).st_ctime, *(status.st_ctime for status in seen))
-            if all((f"{name}/{one}", time.isoformat()) in self.dated for one in files):
+            if all((name, one, time.isoformat()) in self.dated for one in files):
                 return HandIn(time, [])
             contents = [self._content(folder, one, status) for one, status in zip(files, seen, strict=True)]
             _require(stat.S_ISDIR, status := os.fstat(folder), uid)
@@ -158,19 +157,19 @@ class _Collector:
 
     def _keep(self, account: Account, name: str, claim: str, time: datetime, files: dict[str, bytes | None]) -> HandIn:
         changed = claimed = to_utc(time, UTC)
-        with suppress(UserError):
+        with suppress(ValueError, ArithmeticError):  # whatever the name says, the ctime stands
             claimed = to_utc(read_clock(claim, self.zone), UTC)
         claimed = claimed if claimed < changed - COPYING else changed
         facts = Upload("", modified=time.isoformat(), stamp=timestamp_text(claimed), owner=account.student)
         uploads = []
         for title, content in files.items():
-            upload = replace(facts, name=f"{name}/{title}", account=account.name)
+            upload = replace(facts, name=title, hand_in=name, account=account.name)
             if content is None:
                 upload = replace(upload, problem=TOO_LARGE)
             else:
                 upload = replace(upload, file=self.record.keep(title, content))
             # What only has a new ctime, as after a restore from a backup, keeps the time that it was collected with.
-            if (upload.name, upload.file) not in self.files:
+            if (name, title, upload.file) not in self.files:
                 uploads.append(upload)
                 self.allowance -= len(content or b"")
         if uploads and claimed != changed:
@@ -185,10 +184,10 @@ class _Collector:
     def _without_repeats(self, hand_ins: list[HandIn]) -> Iterator[Upload]:
         """A file that was also in their last hand-in keeps its time: sending it again does not make it late."""
         theirs = [one for one in self.in_force if hand_ins and one.account == hand_ins[0].uploads[0].account]
-        last = [one for one in theirs if one.name.partition("/")[0] == theirs[-1].name.partition("/")[0]]
+        last = [one for one in theirs if one.hand_in == theirs[-1].hand_in]
         for hand_in in hand_ins:
             before = {one.file: one for one in last if one.file}
-            last = [replace(before.get(one.file, one), name=one.name) for one in hand_in.uploads]
+            last = [replace(before.get(one.file, one), name=one.name, hand_in=one.hand_in) for one in hand_in.uploads]
             yield from last
 
 

@@ -109,7 +109,7 @@ def _receipts(lesson: str, case: Case) -> Iterator[Receipt]:
     for attempt in (one for one in (*case.attempts, *case.rejected) if one.is_kept):
         hand_ins = [one.upload for one in attempt.sightings if one.upload.account]
         for upload in hand_ins:
-            yield Receipt(lesson, upload.modified, upload.file[:CHECKSUM_LENGTH], upload.name.partition("/")[0])
+            yield Receipt(lesson, upload.modified, upload.file[:CHECKSUM_LENGTH], upload.hand_in)
         if not hand_ins and attempt.time.shown:
             yield Receipt(lesson, _text(attempt.time.shown), attempt.file[:CHECKSUM_LENGTH])
 
