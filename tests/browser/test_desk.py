@@ -66,6 +66,7 @@ def test_two_people_mark_a_class(browser, page, course, tmp_path, barriers):
     ) as server:
         sit_down(page, server, strays)
         mark_by_keyboard(page, course)
+        take_back(page, course)
         assert barriers(page, ".tkd-desk") == []
         other.goto(server.address("lab"))
         disagree(page, other, course)
@@ -100,6 +101,24 @@ def mark_by_keyboard(page, course):
     assert (course.column()["ada"], course.column()["cy"]) == ("14.5", "15.5")
 
 
+def take_back(page, course):
+    """The browser's own undo would put the last student's score and comment into the next one's fields."""
+    before = course.records()
+    go_to(page, "ada")
+    press(page, "s", "9", "Enter", "Enter")
+    expect(page.locator(".tkd-status")).to_have_attribute("data-state", "notSaved")
+    expect(page.locator(".tkd-writers")).to_have_text("ada")
+    press(page, "Escape", "s", "3", "Enter", "c", "Control+a", "Backspace", "Escape")
+    go_to(page, "dee")
+    press(page, "c", "Control+z", "Control+z", "Escape", "s", "Control+z", "Control+z", "Enter")
+    wait_until_saved(page)
+    assert (course.column()["ada"], course.column("status")["dee"]) == ("16", "1 answer to grade")
+    press(page, "Control+z", "Control+z")
+    expect(page.locator(".tkd-writers")).to_have_text("ada")
+    wait_until_saved(page)
+    assert course.records() == before
+
+
 def disagree(page, other, course):
     expect(other.locator(".tkd-writers")).to_have_text("dee")  # the first that is unmarked
     go_to(page, "dee")
@@ -129,10 +148,13 @@ def outlive_the_kernel(page, course):
     kernel.send_signal(signal.SIGKILL)
     page.locator(".jp-Dialog button.jp-mod-accept").click()
     expect(page.locator(".tkd-comment textarea")).to_have_value("Typed as it died")
+    expect(page.locator(".tkd-comment textarea")).to_be_focused()
+    page.keyboard.type(", 3 times")
+    press(page, "Escape")
     wait_until_saved(page)
     expect(page.locator(".tkd-writers")).to_have_text("dee")
     assert course.column()["dee"] == "17.5"
-    assert course.query("SELECT count(*) FROM comment WHERE manual_comment = 'Typed as it died'") == [(1,)]
+    assert course.query("SELECT count(*) FROM comment WHERE manual_comment = 'Typed as it died, 3 times'") == [(1,)]
 
 
 def give_partial_credit(page, course):

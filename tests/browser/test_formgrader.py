@@ -38,7 +38,8 @@ def test_a_score_given_in_formgrader_reaches_the_export_and_the_feedback(page, t
         # Formgrader asks a CDN for MathJax, and must work without it.
         page.route(lambda url: not url.startswith(server.url), lambda route: route.abort())
         page.goto(server.address("lab"))
-        page.goto(server.address(f"formgrader/manage_submissions/{LESSON}"))
+        page.goto(server.url + page.locator(".tkd-head a").get_attribute("href"))
+        page.locator("#main-table a[href*=manage_submissions]").click()
         expect(page.locator("#tensorkata")).to_contain_text(f"tensorkata teach grade {LESSON}")
         said = press(page, "ada", "autograde", "success")
         assert "graded 2 submissions" in said

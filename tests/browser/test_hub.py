@@ -222,9 +222,7 @@ def run_the_term(hub, browser):
 
     # In a terminal of the instructor's server, nothing is left to do, and no second server starts.
     teacher.wait_for_function("window.jupyterapp?.shell.currentWidget")
-    script = "tensorkata teach hub --course tensors; tensorkata lab; python -c '{}'".format(
-        'import pathlib, tensorkata_course.hub.address as a; print(a.formgrader_address(pathlib.Path("tensors")))'
-    )
+    script = "tensorkata teach hub --course tensors; tensorkata lab; tensorkata teach lab --course tensors"
     teacher.evaluate(IN_A_TERMINAL, f"(PATH={hub.bin}; {script}) > said.tmp 2>&1; mv said.tmp said.txt\n")
     deadline = time.monotonic() + PATIENCE_SECONDS
     while not (hub.home("teacher") / "said.txt").exists() and time.monotonic() < deadline:
@@ -233,7 +231,15 @@ def run_the_term(hub, browser):
     assert "seen on the hub: 2" in said and "All is ready" in said
     assert "/user/teacher/lab/tree/tensorkata-workspace/00_start.md" in said
     assert teacher.locator(".tkh-start").count() == 0
-    assert json.loads(teacher.text_content("#jupyter-config-data"))["tensorkataDesk"] == "tensors/desk.ipynb"
-    teacher.goto(hub.url + said.splitlines()[-1])
+
+    # The desk runs on the hub, and a mark reaches its student at the next run.
+    teacher.goto(hub.url + re.search(r"/user/teacher/\S+desk\.ipynb", said)[0])
+    expect(teacher.locator(".tkd-desk:focus .tkd-writers")).to_contain_text("Образцов")
+    teacher.keyboard.press("1")
+    expect(teacher.locator(".tkd-side .tkd-saving")).to_have_attribute("data-state", "saved")
+    keep(teacher, "hub-desk")
+    teach(hub, "sync").succeeded()
+    expect(row(ivan)).to_contain_text("16 / 18")
+    teacher.goto(hub.url + teacher.locator(".tkd-head a").get_attribute("href"))
     expect(teacher.locator("#main-table")).to_contain_text(LESSON)
     keep(teacher, "hub-formgrader")

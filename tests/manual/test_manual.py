@@ -11,7 +11,12 @@ from support.command import ROOT, Clone
 PAGES = {path.relative_to(ROOT).as_posix(): path for path in [*ROOT.glob("README*.md"), *ROOT.glob("docs/*.md")]}
 RUN_HERE = ["docs/learners.md", "docs/quiz.md", "docs/authoring.md", "docs/translating.md"]
 # Their commands need a class, or a built site.
-RUN_ELSEWHERE = ["docs/hub.md", "docs/instructors.md", "docs/site.md", *(page for page in PAGES if "quick-start" in page)]
+RUN_ELSEWHERE = [
+    "docs/hub.md",
+    "docs/instructors.md",
+    "docs/site.md",
+    *(page for page in PAGES if "quick-start" in page),
+]
 
 
 def blocks(page, language):

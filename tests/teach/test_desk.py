@@ -201,7 +201,8 @@ def test_each_command_of_the_review_is_a_button_that_does_the_same(due_course, t
     marker.click(by_hand, "7,5")
     marker.click(offers["ada", "count it as on time"])
     marker.click(offers["bob", "say when it was handed in"], "2027-01-16 12:00")
-    marker.click(offers[None, "say whose it is"], "Cy Young")  # and so it is graded
+    said = marker.click(offers[None, "say whose it is"], "Cy Young")["result"]["said"]
+    assert "was missing, now held" in said and "yet to grade" not in said
     last = marker.click(marker.offers()["cy", "count it as on time"])["result"]
     assert (due_course.column(), marker.offers()) == ({"ada": "7.5", "bob": "13.2", "cy": "13"}, {})
 
@@ -230,6 +231,13 @@ def test_accepting_one_doubt_leaves_the_students_others(due_course):
     for expected in ({"ada"}, set()):
         marker.click(marker.offers()["ada", "let that score stand"])
         assert due_course.held() == expected
+
+
+def test_an_exercise_that_is_left_out_counts_again_for_its_last_points(course):
+    for worth in ("5", "0"):
+        course.teach("points", LESSON, "infer_shape", worth)
+    questions = Marker(course).ask("lesson", lesson=LESSON)["questions"]
+    assert [(one["points"], one["whenCounted"]) for one in questions if one["name"] == "infer_shape"] == [(0, 5)]
 
 
 def test_the_page_says_only_words_that_it_is_given_and_all_of_them():

@@ -18,7 +18,7 @@ from traitlets.config import Config
 from support.classes import LESSON, answered, run_each_notebook_once, text_of
 from support.command import tensorkata
 from tensorkata_course.hub import student
-from tensorkata_course.hub.address import formgrader_address, hub_address
+from tensorkata_course.hub.address import hub_address
 from tensorkata_course.hub.exchange import checksum, installed_classes
 from tensorkata_course.hub.seat import Seat, User
 from tensorkata_course.language import using_language
@@ -325,7 +325,7 @@ def test_the_hubs_own_settings_stay(theirs, tmp_path, monkeypatch):
 
 
 def test_on_a_hub_lab_gives_an_address_and_starts_no_server(tmp_path, monkeypatch):
-    assert hub_address(tmp_path) is None and formgrader_address(tmp_path) is None
+    assert hub_address(tmp_path) is None
     monkeypatch.setenv("JUPYTERHUB_SERVICE_PREFIX", "/user/ada/")
     monkeypatch.setenv("JUPYTERHUB_ROOT_DIR", str(tmp_path))
     monkeypatch.setattr("tensorkata_course.workspace.refresh.built_in_lessons", dict)

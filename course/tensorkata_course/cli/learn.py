@@ -59,7 +59,7 @@ def lab(context: typer.Context, language: Language = None, folder: Folder = None
         print(message.format(path=workspace.folder / START_PAGE, address=address))
         return
     print(_("Your notebooks are in {folder}. Starting JupyterLab; Ctrl+C stops it.").format(folder=workspace.folder))
-    launch(workspace.folder, chosen, START_PAGE, context.args, with_nbgrader=False)
+    launch(workspace.folder, chosen, START_PAGE, context.args, with_formgrader=False)
 
 
 def progress(context: typer.Context, language: Language = None, folder: Folder = None) -> None:

@@ -2,7 +2,7 @@
 
 import os
 from pathlib import Path
-from urllib.parse import quote, urlencode
+from urllib.parse import quote
 
 from tensorkata_course.errors import UserError
 from tensorkata_course.language import _
@@ -15,14 +15,6 @@ def hub_address(path: Path) -> str | None:
     if (server := _server_address()) is None:
         return None
     return f"{server}/lab/tree/{quote(_within_server(path).as_posix())}"
-
-
-def formgrader_address(class_folder: Path) -> str | None:
-    """Formgrader's own page, since a hub forbids the frame that JupyterLab shows it in."""
-    if (server := _server_address()) is None:
-        return None
-    _within_server(class_folder)
-    return f"{server}/formgrader?{urlencode({'path': class_folder.resolve()})}"
 
 
 def _server_address() -> str | None:

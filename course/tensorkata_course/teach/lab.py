@@ -3,12 +3,10 @@
 import json
 from collections.abc import Sequence
 from pathlib import Path
-from typing import NoReturn
-
-from jupyterlab_server.workspaces_handler import WorkspacesManager
 
 from tensorkata_course.errors import UserError
 from tensorkata_course.files import write_atomically
+from tensorkata_course.hub.address import hub_address
 from tensorkata_course.language import _, current_language
 from tensorkata_course.notebook.read import read_notebook
 from tensorkata_course.notebook.render import Json, notebook_text
@@ -24,13 +22,25 @@ DESK = "desk.ipynb"
 DESK_CODE = "from tensorkata_course.teach.desk import desk\n\ndesk()"
 
 
-def open_desk(root: Path, options: Sequence[str]) -> NoReturn:
+def open_desk(root: Path, options: Sequence[str]) -> None:
     with open_class(root) as classroom:
         folder = classroom.folder
         warn_if_open(folder.root)
         for ledger in classroom.settle_all():
             classroom.remove_phantoms(ledger.lesson)
         write_desk(folder)
+    if address := hub_address(folder.root / DESK):
+        message = _("JupyterLab is running already, on the hub. Open {path} in its file browser, or go to {address}.")
+        print(message.format(path=folder.root / DESK, address=address))
+        return
+    _lay_out(folder)
+    print(_("Starting JupyterLab on {folder}; Ctrl+C stops it.").format(folder=folder.root))
+    launch(folder.root, current_language(), options=options, page_config={"tensorkataDesk": DESK})
+
+
+def _lay_out(folder: ClassFolder) -> None:
+    from jupyterlab_server.workspaces_handler import WorkspacesManager
+
     pane = f"notebook:{DESK}"
     main = {"dock": {"type": "tab-area", "currentIndex": 0, "widgets": [pane]}, "current": pane}
     layout = {
@@ -39,8 +49,6 @@ def open_desk(root: Path, options: Sequence[str]) -> NoReturn:
     }
     workspaces = WorkspacesManager(str(folder.root / STATE_FOLDER / "jupyter" / "workspaces"))
     workspaces.save("default", json.dumps({"data": layout, "metadata": {"id": "default"}}))
-    print(_("Starting JupyterLab on {folder}; Ctrl+C stops it.").format(folder=folder.root))
-    launch(folder.root, current_language(), options=options, page_config={"tensorkataDesk": DESK})
 
 
 def write_desk(folder: ClassFolder) -> None:

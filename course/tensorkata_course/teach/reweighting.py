@@ -12,13 +12,16 @@ from tensorkata_course.teach.gradebook import Gradebook, GradebookEntry
 from tensorkata_course.teach.results import read_result
 
 
+def decided_points(record: Record, lesson: str) -> list[tuple[str, float]]:
+    """Grade ids with the points that they were given, oldest first."""
+    decisions = (decision for entry in record.entries("decision", lesson=lesson) for decision in entry.decisions)
+    return [(decision.value, decision.out_of or 0) for decision in decisions if decision.kind == "points"]
+
+
 def apply_points(folder: ClassFolder, record: Record, gradebook: Gradebook, lesson: str) -> None:
     assignment = gradebook.assignment(lesson)
     wanted = assignment.handed_out | {
-        decision.value: decision.out_of or 0
-        for entry in record.entries("decision", lesson=lesson)
-        for decision in entry.decisions
-        if decision.kind == "points" and decision.value in assignment.points
+        name: to for name, to in decided_points(record, lesson) if name in assignment.points
     }
     in_use = assignment.points | assignment.reweighted
     changed = [name for name, points in wanted.items() if not points == in_use[name] == assignment.points[name]]

@@ -148,7 +148,8 @@ class Ledger:
                 ).format(name=name.removesuffix("-check"), score=points_text(grade.manual), worth=worth)
                 handed_out = self.assignment.handed_out[name]
                 kind = f"changed {name} {points_text(handed_out)} {grade.auto and handed_out}"
-                yield doubts.acceptable(case, kind, reason, _("let that score stand"))
+                doubt = doubts.acceptable(case, kind, reason, _("let that score stand"))
+                yield replace(doubt, answer=name.removesuffix("-check"))
 
 
 def with_team_marks(entry: GradebookEntry, team: list[GradebookEntry]) -> GradebookEntry:

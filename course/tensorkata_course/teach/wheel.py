@@ -5,7 +5,7 @@ from pathlib import Path
 from urllib.parse import quote, urlsplit
 
 from tensorkata_course.errors import UserError
-from tensorkata_course.files import write_atomically
+from tensorkata_course.files import remove, write_atomically
 from tensorkata_course.language import _
 from tensorkata_course.notebook.packing import OUR_MODULES, files_of, fingerprint, licences_of, pack_wheel, version_of
 from tensorkata_course.teach.folder import ClassFolder
@@ -31,7 +31,7 @@ def write_class_wheel(folder: ClassFolder) -> tuple[Path, bool]:
     if not is_current:
         write_atomically(path, pack_wheel("tensorkata", members))
     for other in earlier - {path}:
-        other.unlink()
+        remove(other)
     return path, bool(earlier) and not is_current
 
 

@@ -15,7 +15,7 @@ from tensorkata_course.language import LANGUAGE_VARIABLE
 from tensorkata_course.workspace.lab_extension import EXTENSION
 from tensorkata_course.workspace.state import STATE_FOLDER
 
-NBGRADER_EXTENSIONS = ("formgrader", "validate_assignment", "assignment_list", "course_list")
+NBGRADER_EXTENSIONS = ("validate_assignment", "assignment_list", "course_list")
 
 
 def interface_locale(language: str) -> str:
@@ -34,7 +34,7 @@ def launch(
     page: str | None = None,
     options: Sequence[str] = (),
     *,
-    with_nbgrader: bool = True,
+    with_formgrader: bool = True,
     page_config: Mapping[str, str] | None = None,
 ) -> NoReturn:
     """Become JupyterLab, opened on `page` in `folder`. `options` go to it unchanged."""
@@ -45,9 +45,10 @@ def launch(
         "@jupyterlab/apputils-extension:notification": {"fetchNews": "false", "checkForUpdates": False},
     }
     write_atomically(config / "labconfig" / "default_setting_overrides.json", json.dumps(settings, indent=1))
-    # nbgrader's menus are for classes and only in English, and loading it takes seconds.
-    for_page = {"disabledExtensions": {"@jupyter/nbgrader": not with_nbgrader}, **(page_config or {})}
-    extensions = {f"nbgrader.server_extensions.{name}": with_nbgrader for name in NBGRADER_EXTENSIONS}
+    # nbgrader's menus are only in English, and its exchange does not run on Windows. Formgrader has a page of its own.
+    for_page = {"disabledExtensions": {"@jupyter/nbgrader": True}, **(page_config or {})}
+    extensions = {f"nbgrader.server_extensions.{name}": False for name in NBGRADER_EXTENSIONS}
+    extensions["nbgrader.server_extensions.formgrader"] = with_formgrader  # loading it takes seconds
     write_atomically(config / "labconfig" / "page_config.json", json.dumps(for_page))
     write_atomically(
         config / "jupyter_server_config.json", json.dumps({"ServerApp": {"jpserver_extensions": extensions}})

@@ -7,7 +7,6 @@ from markupsafe import Markup
 from tensorkata_course.checking.verdict_card import verdict_card
 from tensorkata_course.language import current_language
 from tensorkata_course.notebook.render import Json
-from tensorkata_course.practising.marking import rubric_items
 from tensorkata_course.teach.allowances import grade_ids
 from tensorkata_course.teach.pages import card_html, lesson_html, student_html
 from tensorkata_course.teach.results import GradingRecord
@@ -57,12 +56,13 @@ def question(ledger: Ledger, name: str) -> Json:
     # By checksum, since the roster's order would give hidden names away.
     answers.sort(key=lambda one: (one["group"] == BLANK, -sizes[one["group"]], one["group"], one["text"]))
     model = f"````\n{lesson.cell(name).solved}\n````" if is_code else lesson.text(f"{name}.answer", language)
-    is_one_point_each = is_code or len(rubric_items(lesson, name)) == ledger.assignment.handed_out[name]
+    # The built-in rubrics give one point for each item. An author's may say anything, also between its items.
+    rubric = "" if is_code or lesson.is_built_in else lesson.text(f"{name}.rubric", language)
     return {
         "isCode": is_code,
         "task": lesson_html(lesson.text(f"{name}.task", language).partition("\n")[2]),
         "model": lesson_html(model),
-        "unclearRubric": "" if is_one_point_each else lesson_html(lesson.text(f"{name}.rubric", language)),
+        "ownRubric": lesson_html(rubric),
         "answers": answers,
         "texts": texts,
         "cards": cards,

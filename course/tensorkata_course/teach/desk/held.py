@@ -3,10 +3,10 @@
 from tensorkata_course.errors import UserError
 from tensorkata_course.language import _
 from tensorkata_course.notebook.render import Json
-from tensorkata_course.sources.folder import FolderLesson
 from tensorkata_course.teach.classroom import Classroom
 from tensorkata_course.teach.decide import Ruling, decide
 from tensorkata_course.teach.evidence.doubts import Doubt, Remedy
+from tensorkata_course.teach.evidence.record import SHORT_ID
 from tensorkata_course.teach.matters import Matter, matters
 from tensorkata_course.teach.standings import Ledger
 from tensorkata_course.teach.summary import Summary
@@ -20,20 +20,27 @@ def cards(ledger: Ledger) -> list[Json]:
         {
             "title": matter.title,
             "student": matter.student,
-            "files": [{"name": name, "file": file} for file, name in matter.files.items()],
+            "files": [{"name": name, "file": file, "shortId": file[:SHORT_ID]} for file, name in matter.files.items()],
             "doubts": [
                 {
                     "reason": doubt.reason,
-                    "offers": [
-                        {"id": _offer_id(ledger, matter, doubt, one), "effect": one.effect, "blank": _blank(one)}
-                        for one in doubt.remedies
-                    ],
+                    "answer": doubt.answer,
+                    "offers": [_offer(ledger, matter, doubt, remedy) for remedy in doubt.remedies],
                 }
                 for doubt in matter.doubts
             ],
         }
         for matter in matters(ledger)
     ]
+
+
+def _offer(ledger: Ledger, matter: Matter, doubt: Doubt, remedy: Remedy) -> Json:
+    return {
+        "id": _offer_id(ledger, matter, doubt, remedy),
+        "effect": remedy.effect,
+        "blank": _blank(remedy),
+        "file": remedy.options[-1] if "--file" in remedy.options else "",  # two files may have one name
+    }
 
 
 def _offer_id(ledger: Ledger, matter: Matter, doubt: Doubt, remedy: Remedy) -> str:
@@ -46,20 +53,18 @@ def _blank(remedy: Remedy) -> str:
     return last if last in BLANKS and "--ignore" not in remedy.options else ""
 
 
-def take_offer(classroom: Classroom, lesson: FolderLesson, offer: str, value: str) -> tuple[Summary, int, bool]:
-    """What changed, the entry that undoes it, and whether it has left more work to grade."""
-    before = classroom.settle(lesson)
+def take_offer(classroom: Classroom, before: Ledger, offer: str, value: str) -> tuple[Summary, int]:
+    """What changed, and the entry that undoes it."""
     for matter in matters(before):
         for doubt in matter.doubts:
             for remedy in doubt.remedies:
                 if _offer_id(before, matter, doubt, remedy) == offer:
-                    summary = decide(classroom, lesson, _ruling(remedy, value.strip()), only_doubt=doubt.kind)
-                    entry = classroom.record.entries("decision", lesson=lesson.name)[-1].number
-                    return summary, entry, not _ungraded(classroom.settle(lesson)) <= _ungraded(before)
+                    summary = decide(classroom, before.lesson, _ruling(remedy, value.strip()), only_doubt=doubt.kind)
+                    return summary, classroom.record.entries("decision", lesson=before.lesson.name)[-1].number
     raise UserError(_("This has been settled or has changed in the meantime, so nothing was decided."))
 
 
-def _ungraded(ledger: Ledger) -> set[tuple[str, str]]:
+def ungraded(ledger: Ledger) -> set[tuple[str, str]]:
     unscored = (one for one in ledger.standings.values() if one.earned is None and one.state != "excused")
     return {(one.student.id, one.case.notebook) for one in unscored if one.case.notebook}
 

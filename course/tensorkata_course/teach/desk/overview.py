@@ -20,11 +20,14 @@ def lessons(classroom: Classroom) -> list[Json]:
     return found
 
 
-def lesson(ledger: Ledger) -> Json:
+def lesson(ledger: Ledger, last_points: dict[str, float]) -> Json:
+    """`last_points` are those that the instructor set last, other than 0, by grade id."""
     folder, standings = ledger.folder, ledger.standings.values()
     without_answers = [one for one in ledger.in_state("graded", "held") if one.submission and not one.result]
     return {
-        "questions": [_question(ledger, name, grade_id) for name, grade_id in grade_ids(ledger.lesson).items()],
+        "questions": [
+            _question(ledger, name, grade_id, last_points) for name, grade_id in grade_ids(ledger.lesson).items()
+        ],
         "total": ledger.assignment.max_score,
         "awaiting": sum(standing.awaiting for standing in standings),
         "ungraded": len(ledger.in_state("not graded", "changed since grading")) + len(without_answers),
@@ -41,12 +44,13 @@ def lesson(ledger: Ledger) -> Json:
     }
 
 
-def _question(ledger: Ledger, name: str, grade_id: str) -> Json:
+def _question(ledger: Ledger, name: str, grade_id: str, last_points: dict[str, float]) -> Json:
     return {
         "name": name,
         "heading": ledger.lesson.heading(f"{name}.task", current_language()).replace("`", ""),
         "isCode": name in ledger.lesson.exercise_ids,
         "points": ledger.assignment.points[grade_id],
         "handedOut": ledger.assignment.handed_out[grade_id],
+        "whenCounted": last_points.get(grade_id, ledger.assignment.handed_out[grade_id]),
         "answers": len(to_mark(ledger, name)),
     }

@@ -19,7 +19,10 @@ from tensorkata_course.teach.desk import answers, held, marks, overview
 from tensorkata_course.teach.desk.words import desk_words
 from tensorkata_course.teach.folder import ClassFolder, exclusively
 from tensorkata_course.teach.gradebook import open_gradebook
+from tensorkata_course.teach.review import changes
+from tensorkata_course.teach.reweighting import decided_points
 from tensorkata_course.teach.standings import Ledger
+from tensorkata_course.teach.summary import Summary
 from tensorkata_course.teach.trace import trace
 from tensorkata_course.teach.undo import undo
 from tensorkata_grader.intake import checksum
@@ -39,7 +42,7 @@ class Service:
     def about(self) -> Json:
         """`storage` names this class in the browser, and tells nothing of its seed."""
         storage = checksum(f"desk {self._root} {ClassFolder.open(self._root).seed}")
-        return {"name": self._root.name, "storage": storage, "language": self._language, "words": desk_words()}
+        return {"root": str(self._root), "storage": storage, "language": self._language, "words": desk_words()}
 
     def reply(self, name: str, values: Json) -> Json:
         with using_language(self._language):
@@ -70,7 +73,9 @@ class Service:
             return overview.lessons(classroom)
 
     def lesson(self, lesson: str) -> Json:
-        return overview.lesson(self._settle(lesson))
+        with open_class(self._root) as classroom:
+            decided = decided_points(classroom.record, lesson)
+        return overview.lesson(self._settle(lesson), {name: points for name, points in decided if points})
 
     def question(self, lesson: str, name: str) -> Json:
         found = answers.question(self._settle(lesson), name)
@@ -109,9 +114,12 @@ class Service:
 
     def decide(self, lesson: str, offer: str, value: str) -> Json:
         with open_class(self._root) as classroom:
-            summary, entry, needs_grading = held.take_offer(classroom, classroom.folder.lesson(lesson), offer, value)
-        graded = f"\n\n{self.grade(lesson)['said']}" if needs_grading else ""
-        return {"said": f"{summary}{graded}", "entry": entry}
+            before = classroom.settle(classroom.folder.lesson(lesson))
+            summary, entry = held.take_offer(classroom, before, offer, value)
+        if not held.ungraded(self._settle(lesson)) <= held.ungraded(before):
+            self.grade(lesson)
+            changes(summary := Summary(summary.headline), before, self._settle(lesson))
+        return {"said": str(summary), "entry": entry}
 
     def undo(self, entry: int) -> Json:
         with open_class(self._root) as classroom:
@@ -130,6 +138,7 @@ class Service:
         """In a process of its own: the sandbox forks, and a kernel has threads."""
         command = [sys.executable, "-P", "-m", "tensorkata_course", "teach", "grade", lesson]
         environment = os.environ | {LANGUAGE_VARIABLE: self._language, "PYTHONIOENCODING": "utf-8"}
+        environment.pop("FORCE_COLOR", None)  # a kernel sets it, and a progress bar would be drawn into the text
         run = subprocess.run(
             command, cwd=self._root, env=environment, stdin=subprocess.DEVNULL, capture_output=True, encoding="utf-8"
         )

@@ -52,7 +52,7 @@ def _marking() -> dict[str, str]:
         "task": _("The task"),
         "model": _("A model answer"),
         "rubric": _("Rubric"),
-        "unclearRubric": _("The items below began with equal shares of the points. Check them against this rubric."),
+        "ownRubric": _("Your rubric. Its items start with equal shares of the points: check them."),
         "itemText": _("What the item is for"),
         "itemPoints": _("Points of item {number}"),
         "points": _("Points"),
@@ -74,11 +74,13 @@ def _marking() -> dict[str, str]:
         "previous": _("Back"),
         "next": _("Next"),
         "nextOpen": _("Next unmarked"),
+        "undone": _("Your last change here has been taken back."),
+        "nothingToUndo": _("There is no change of yours to take back."),
         "atEnd": _("This is the last answer."),
         "allMarked": _("No other answer is left to mark."),
         "keys": _(
             "1–9 tick · 0 no points · Enter or → next · ← previous · N next unmarked · C comment, Esc leaves it · "
-            "Shift+1–9 reuse a comment · S type a score · Delete clear · H hide names"
+            "Shift+1–9 reuse a comment · S type a score · Delete clear · Ctrl+Z undo · H hide names"
         ),
     }
 

@@ -27,12 +27,16 @@ class Remedy:
 
 @dataclass(frozen=True)
 class Doubt:
-    """If it `can_be_accepted`, `--accept` settles it while its `kind` and the student's files stay the same."""
+    """If it `can_be_accepted`, `--accept` settles it while its `kind` and the student's files stay the same.
+
+    `answer` is the exercise or question whose mark is in doubt, if it is about one.
+    """
 
     kind: str
     reason: str
     remedies: tuple[Remedy, ...]
     can_be_accepted: bool = False
+    answer: str = ""
 
 
 def acceptable(case: Case, kind: str, reason: str, effect: str, *others: Remedy) -> Doubt:

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from tensorkata_course.errors import UserError
+from tensorkata_course.files import remove
 from tensorkata_course.grading.batch import isolation_notice
 from tensorkata_course.hub.exchange import CONFIG_VARIABLE, Exchange
 from tensorkata_course.language import _
@@ -19,6 +20,7 @@ from tensorkata_course.teach.hub.accounts import Account, find_accounts
 from tensorkata_course.teach.hub.folders import ENTER, READ, closed_part, prepare, publish, shell
 from tensorkata_course.teach.hub.outbound import post_notice
 from tensorkata_course.teach.hub.settings import INSTALLED, HubSettings, config_files
+from tensorkata_course.teach.lab import write_desk
 from tensorkata_course.teach.roster import usable_id
 from tensorkata_course.teach.summary import Summary
 
@@ -51,7 +53,8 @@ def set_up_hub(classroom: Classroom, changes: dict[str, Any]) -> Summary:
         publish(config / name, content)
     for path in config.glob("classes/*.json"):
         if path.stem != exchange.course:
-            path.unlink()
+            remove(path)
+    write_desk(folder)
 
     faults = [
         *_class_folder_faults(folder.root, students),

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from tensorkata_course.errors import UserError
-from tensorkata_course.files import read_versioned
+from tensorkata_course.files import move, read_versioned
 from tensorkata_course.hub.exchange import HUB_FORMAT, Exchange, stored
 from tensorkata_course.language import _
 from tensorkata_course.teach.hub.accounts import Account, account_name
@@ -115,5 +115,5 @@ def publish(path: Path, content: bytes) -> bool:
     draft = path.with_name(f".{path.name}.new")
     draft.write_bytes(content)
     draft.chmod(0o644)
-    draft.replace(path)
+    move(draft, path)
     return True

@@ -1,10 +1,10 @@
 """Tell the students: the handouts and due dates to all, and to each their own receipts, grades and feedback."""
 
-import shutil
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, replace
 from datetime import UTC, datetime
 
+from tensorkata_course.files import remove
 from tensorkata_course.hub.exchange import (
     CHECKSUM_LENGTH,
     MAILBOX_PREFIX,
@@ -80,9 +80,9 @@ def deliver(
                 publish(mailbox / name, content)
             for path in mailbox.iterdir():
                 if path.name not in files:
-                    path.unlink()
+                    remove(path)
     for mailbox in set(exchange.feedback.glob(f"{MAILBOX_PREFIX}*")) - wanted:
-        shutil.rmtree(mailbox)
+        remove(mailbox, folder=True)
     return count, unreached
 
 

@@ -1,14 +1,14 @@
 // The comment on the pile in view. Each paragraph of any other comment on this question can be used again.
 
-import { button, make, redrawn } from "./elements.js";
+import { button, fieldOfItsOwn, make, redrawn } from "./elements.js";
 
 const TYPING_PAUSE_MS = 400;
 const paragraphs = (comment) => comment.split(/\n\s*\n/).map((text) => text.trim()).filter(Boolean);
 
 export function commentPane(desk) {
   const { words } = desk;
-  const field = make("textarea", { rows: 3 });
-  field.oninput = () => desk.change((sheet) => sheet.set("comment", field.value, TYPING_PAUSE_MS));
+  const oninput = ({ target }) => desk.change((sheet) => sheet.set("comment", target.value, TYPING_PAUSE_MS));
+  const field = fieldOfItsOwn(() => make("textarea", { rows: 3, oninput }));
   let known = { sheet: null, texts: [] };
 
   // Each keeps its place, and so its key, for as long as it is in use.
@@ -38,12 +38,12 @@ export function commentPane(desk) {
 
   function draw(sheet) {
     const { comment } = sheet.given(sheet.pile[0]);
-    if (field.value !== comment) field.value = comment;
+    if (field(sheet.inView).value !== comment) field().value = comment;
     const [texts, used] = [reusable(sheet), paragraphs(comment)];
     showBank(texts);
     bank.querySelectorAll("button").forEach((one, at) => (one.ariaPressed = String(used.includes(texts[at]))));
   }
 
-  const element = make("div.tkd-comment", {}, make("label", {}, make("b", {}, words.comment), field), bank);
+  const element = make("div.tkd-comment", {}, make("label", {}, make("b", {}, words.comment), field()), bank);
   return { element, draw, field, reuse: (at) => known.texts[at] && toggle(known.texts[at]) };
 }

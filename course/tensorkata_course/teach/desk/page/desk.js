@@ -1,7 +1,7 @@
 // The desk's frame: the lesson, the tabs, and whether everything is saved.
 
 import { keepKeysFromNotebook } from "../../../explorers/notebook_keys.js";
-import { button, decidingButton, fill, make, redrawn, watchTyping } from "./elements.js";
+import { button, decidingButton, fill, make, redrawn, watchTyping, withCode } from "./elements.js";
 import { heldTab } from "./held_tab.js";
 import { markingTab } from "./marking_tab.js";
 import { refusals } from "./refusals.js";
@@ -11,12 +11,14 @@ import { Desk } from "./state.js";
 const POLL_MS = 2000;
 const SLOW_SAVE_MS = 3000;
 
-function savingStatus({ outbox, words, isWorking }) {
+const isHalfTyped = (root) => root.contains(document.activeElement) && document.activeElement.matches(".tkd-number") && document.activeElement.isHalfTyped;
+
+function savingStatus({ outbox, words, isWorking }, root) {
   const count = outbox.unsent.length;
   if (count && (outbox.trouble || Date.now() - outbox.since > SLOW_SAVE_MS)) {
     return ["notSaved", `${fill(words.waiting, { count })} ${outbox.trouble}`];
   }
-  if (outbox.refused.length) return ["notSaved", words.notSaved];
+  if (outbox.refused.length || isHalfTyped(root)) return ["notSaved", words.notSaved];
   return count ? ["saving", words.saving] : isWorking ? ["saving", words.working] : ["saved", `✓ ${words.allSaved}`];
 }
 
@@ -26,21 +28,21 @@ function lessonLabel({ words, sheet }, { name, title, awaiting, held }) {
 }
 
 // Its own page: a hub allows no frames.
-function formgraderLink() {
+function formgraderLink(path) {
   const { baseUrl = "/" } = JSON.parse(document.getElementById("jupyter-config-data")?.textContent ?? "{}");
-  return make("a", { href: `${baseUrl}formgrader`, target: "_blank", rel: "noopener" }, "Formgrader");
+  return make("a", { href: `${baseUrl}formgrader?${new URLSearchParams({ path })}`, target: "_blank", rel: "noopener" }, "Formgrader");
 }
 
 function messages(desk) {
   const { words } = desk;
   const element = make("div.tkd-messages", { ariaLive: "polite" });
   const show = redrawn(element, ({ complaint, outcome, ungraded }) => [
-    complaint && make("div.tkd-notice.tkd-bad", { role: "alert" }, complaint),
+    complaint && make("div.tkd-notice.tkd-bad", { role: "alert" }, make("div", {}, withCode(complaint))),
     outcome &&
       make(
         "div.tkd-notice",
         {},
-        make("div.tkd-said", { tabIndex: 0 }, outcome.said),
+        make("div.tkd-said", { tabIndex: 0 }, withCode(outcome.said)),
         outcome.entry && decidingButton(words.undo, () => desk.command("undo", { entry: outcome.entry })),
         button(words.close, () => desk.change(() => (desk.outcome = null))),
       ),
@@ -53,7 +55,14 @@ function messages(desk) {
 function render({ model, el }) {
   const { words, language } = model.get("about");
   const root = make("div.tkd-desk.tex2jax_ignore.mathjax_ignore", { role: "group", ariaLabel: words.desk, lang: language });
-  const focus = () => root.focus({ preventScroll: true });
+  function focus() {
+    desk.place.isCommenting = false;
+    root.focus({ preventScroll: true });
+  }
+  function resume() {
+    root.focus({ preventScroll: true });
+    tabs[desk.place.tab].resume?.();
+  }
   const desk = new Desk(model, { draw, focus });
   const tabs = { marking: markingTab(desk), held: heldTab(desk), settings: settingsTab(desk) };
   const notices = [refusals(desk), messages(desk)];
@@ -62,7 +71,7 @@ function render({ model, el }) {
   const showLessons = redrawn(lessons, (all) => all.map(([value, label]) => make("option", { value }, label)));
   const tabButtons = Object.keys(tabs).map((tab) => button("", () => desk.show({ tab }), { className: "tkd-tab", name: tab }));
   const status = make("span.tkd-saving.tkd-status", { role: "status" });
-  const head = make("div.tkd-line.tkd-head", {}, lessons, make("span.tkd-buttons", {}, tabButtons), status, formgraderLink());
+  const head = make("div.tkd-line.tkd-head", {}, lessons, make("span.tkd-buttons", {}, tabButtons), status, formgraderLink(model.get("about").root));
   // Below the tabs, so that a message moves no button from under the pointer.
   root.append(head, ...[...Object.values(tabs), ...notices].map(({ element }) => element));
 
@@ -76,7 +85,7 @@ function render({ model, el }) {
       one.ariaPressed = String(one.name === desk.place.tab);
       tabs[one.name].element.hidden = one.name !== desk.place.tab;
     }
-    const [state, text] = savingStatus(desk);
+    const [state, text] = savingStatus(desk, root);
     status.dataset.state = state;
     if (status.textContent !== text) status.textContent = text;
     root.ariaBusy = String(desk.isWorking || desk.isLoading);
@@ -87,6 +96,7 @@ function render({ model, el }) {
 
   keepKeysFromNotebook(root);
   watchTyping(root);
+  root.addEventListener("input", ({ target }) => target.matches(".tkd-number") && draw());
   root.addEventListener("keydown", (event) => {
     event.stopPropagation();
     tabs[desk.place.tab].onKey?.(event);
@@ -96,18 +106,19 @@ function render({ model, el }) {
 
   const closing = new AbortController();
   const { signal } = closing;
-  addEventListener("beforeunload", (event) => desk.outbox.changes.length && event.preventDefault(), { signal });
+  addEventListener("beforeunload", (event) => (desk.outbox.changes.length || isHalfTyped(root)) && event.preventDefault(), { signal });
   // In a notebook that holds only the desk, a digit typed beside it would turn the cell into a heading.
   const isBeside = ({ target }) => !root.contains(target) && target.closest?.(".tkd-notebook")?.contains(root);
-  document.addEventListener("focusin", (event) => isBeside(event) && focus(), { signal });
+  document.addEventListener("focusin", (event) => isBeside(event) && resume(), { signal });
   const timer = setInterval(() => {
     if (!root.offsetParent || document.hidden) return;
+    if (document.activeElement === document.body && root.closest(".tkd-notebook")) resume(); // a dialog has closed
     draw();
     desk.poll();
   }, POLL_MS);
 
   el.append(root);
-  desk.start().then(focus);
+  desk.start().then(resume);
   return () => {
     clearInterval(timer);
     closing.abort();

@@ -36,9 +36,29 @@ export function onEnter(input, act) {
   return input;
 }
 
+// The browser's undo remembers a field's edits. With a new field for each owner, one student's cannot reach another.
+export function fieldOfItsOwn(makeField) {
+  let [field, owner] = [makeField(), null];
+  return (newOwner = owner) => {
+    if (newOwner !== owner) {
+      const [old, hadFocus] = [field, document.activeElement === field];
+      [field, owner] = [makeField(), newOwner];
+      old.onchange = null;
+      old.replaceWith(field);
+      if (hadFocus) field.focus();
+    }
+    return field;
+  };
+}
+
+// Backticks mark code, and nothing else is markup.
+export const withCode = (text) => text.split("`").map((piece, at) => (at % 2 ? make("code", {}, piece) : piece));
+
 // Marks the field that holds something half typed.
 export function watchTyping(root) {
   root.addEventListener("input", ({ target }) => (target.isHalfTyped = target.type !== "checkbox"), true);
+  // The browser's undo reaches into fields that have been left.
+  root.addEventListener("beforeinput", (event) => event.target !== document.activeElement && event.preventDefault());
   for (const type of ["change", "focusout"]) root.addEventListener(type, ({ target }) => (target.isHalfTyped = false), true);
 }
 

@@ -1,6 +1,6 @@
 // Each held grade with its evidence, and a button for each way to settle it.
 
-import { button, decidingButton, fill, make, onEnter, redrawn } from "./elements.js";
+import { button, decidingButton, fill, make, onEnter, redrawn, withCode } from "./elements.js";
 
 export function studentField(desk, id) {
   const options = desk.lesson.students.map((one) => make("option", { value: one.id }, one.label));
@@ -13,15 +13,18 @@ export function heldTab(desk) {
   const { words, kernel } = desk;
   const element = make("div.tkd-page");
 
-  function offer({ id, effect, blank }) {
+  const typed = {}; // settling one grade draws the others again
+
+  function offer({ id, effect, blank, file }) {
     const lesson = desk.place.lesson;
     const take = () => desk.command("decide", { lesson, offer: id, value: field?.value ?? "" });
     const plain = () => [make("input", { placeholder: words[blank], ariaLabel: `${effect}: ${words[blank]}`, size: blank === "POINTS" ? 6 : 24 })];
     const [field, choices] = !blank ? [] : blank === "STUDENT" ? studentField(desk, `tkd-${id}`) : plain();
-    return make("span.tkd-offer", {}, field && onEnter(field, take), choices, decidingButton(effect, take));
+    if (field) Object.assign(field, { value: typed[id] ?? "", oninput: () => (typed[id] = field.value) });
+    return make("span.tkd-offer", {}, field && onEnter(field, take), choices, decidingButton(file ? `${effect} (${file})` : effect, take));
   }
 
-  function download({ name, file }) {
+  function download({ name, file, shortId }) {
     const shortName = name.split("/").at(-1);
     async function save() {
       const bytes = Uint8Array.from(atob(await kernel.ask("file", { file })), (letter) => letter.charCodeAt(0));
@@ -29,7 +32,7 @@ export function heldTab(desk) {
       make("a", { href, download: shortName }).click();
       setTimeout(() => URL.revokeObjectURL(href), 60000);
     }
-    return button(fill(words.download, { file: shortName }), () => desk.attempt(save), { className: "tkd-quiet", title: name });
+    return button(fill(words.download, { file: `${shortName} (${shortId})` }), () => desk.attempt(save), { className: "tkd-quiet", title: name });
   }
 
   function evidence(student) {
@@ -40,9 +43,13 @@ export function heldTab(desk) {
   }
 
   function card({ title, student, files, doubts }) {
-    const parts = doubts.map(({ reason, offers }) => [reason && make("p", {}, reason), make("div.tkd-buttons", {}, offers.map(offer))]);
+    const showing = (question) => button(words.show, () => desk.show({ question, student }));
+    const parts = doubts.map(({ reason, offers, answer }) => [
+      reason && make("p", {}, withCode(reason)),
+      make("div.tkd-buttons", {}, answer && showing(answer), offers.map(offer)),
+    ]);
     const downloads = make("div.tkd-buttons", {}, files.map(download));
-    return make("section.tkd-card", {}, make("b", {}, title), parts, downloads, student && evidence(student));
+    return make("section.tkd-card", {}, make("b", {}, withCode(title)), parts, downloads, student && evidence(student));
   }
 
   const show = redrawn(element, ({ held, others }) => [

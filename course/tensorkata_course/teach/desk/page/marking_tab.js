@@ -31,10 +31,10 @@ export function markingTab(desk) {
   const stale = make("div.tkd-notice", {}, words.newWork, button(words.reload, () => desk.openLesson()));
 
   const background = make("div.tkd-background");
-  const showBackground = redrawn(background, ({ task, model, unclearRubric }) => [
+  const showBackground = redrawn(background, ({ task, model, ownRubric }) => [
     make("details", {}, make("summary", {}, words.task), make("div", { innerHTML: task })),
     make("details", {}, make("summary", {}, words.model), make("div", { innerHTML: model })),
-    unclearRubric && make("details", { open: true }, make("summary", {}, words.unclearRubric), make("div", { innerHTML: unclearRubric })),
+    ownRubric && make("details", { open: true }, make("summary", {}, words.ownRubric), make("div", { innerHTML: ownRubric })),
   ]);
   const moves = [button(`← ${words.previous}`, previous), button(`${words.next} →`, next), button(words.nextOpen, nextOpen)];
   const columns = make(
@@ -67,7 +67,7 @@ export function markingTab(desk) {
     const marked = sheet.piles.filter((pile) => !sheet.isOpen(pile)).flat().length;
     progress.textContent = fill(words.progress, { marked, total: sheet.answers.length });
     position.textContent = fill(words.position, { number: sheet.at + 1, total: sheet.piles.length });
-    showBackground({ task: sheet.task, model: sheet.model, unclearRubric: sheet.unclearRubric });
+    showBackground({ task: sheet.task, model: sheet.model, ownRubric: sheet.ownRubric });
     for (const pane of [list, answer, rubric, comment]) pane.draw(sheet);
   }
 
@@ -78,8 +78,8 @@ export function markingTab(desk) {
     ArrowRight: next,
     ArrowLeft: previous,
     KeyN: nextOpen,
-    KeyC: () => comment.field.focus(),
-    KeyS: () => (rubric.score.focus(), rubric.score.select()),
+    KeyC: () => comment.field().focus(),
+    KeyS: () => (rubric.score().focus(), rubric.score().select()),
     KeyH: () => hiding.click(),
     Delete: () => desk.change((sheet) => sheet.set("mark", null)),
     Backspace: () => KEYS.Delete(),
@@ -93,16 +93,33 @@ export function markingTab(desk) {
     });
   }
 
+  function onKeyInField(event, isCommand) {
+    const { target, key } = event;
+    const isScore = target === rubric.score();
+    if (key === "Escape" && isScore) rubric.dropScore();
+    const isDone = key === "Enter" && (isScore ? rubric.takeScore() : isCommand && target === comment.field());
+    if (key === "Enter" && isScore) event.preventDefault();
+    if (key === "Escape" || isDone) desk.focus();
+    if (isDone && isCommand) next();
+    if (key === "Escape") desk.draw();
+  }
+
+  // Someone who was writing a comment may still be typing, and their letters must not be taken for commands.
+  element.addEventListener("focusin", ({ target }) => {
+    desk.place.isCommenting = target === comment.field();
+    desk.rememberPlace();
+  });
+  const resume = () => desk.place.isCommenting && desk.sheet?.pile && comment.field().focus();
+
   function onKey(event) {
     const { target, code, key } = event;
     const isCommand = event.ctrlKey || event.metaKey;
     const isTyping = target.matches('textarea, select, input:not([type="checkbox"])');
     if (!desk.sheet?.pile || (isTyping && isComposing(event))) return;
-    if (isTyping) {
-      const movesOn = key === "Enter" && isCommand && target === comment.field;
-      if (key === "Escape" || movesOn) desk.focus();
-      if (movesOn) next();
-      return;
+    if (isTyping) return onKeyInField(event, isCommand);
+    if (isCommand && (code === "KeyZ" || code === "KeyY")) {
+      event.preventDefault();
+      if (code === "KeyZ" && !event.shiftKey) desk.change((sheet) => (desk.remark = sheet.undo() ? words.undone : words.nothingToUndo));
     }
     if (isCommand || event.altKey || (key === "Enter" && target.matches("button, summary, a"))) return;
     const digit = /^(?:Digit|Numpad)(\d)$/.exec(code);
@@ -111,5 +128,5 @@ export function markingTab(desk) {
     if (!digit) KEYS[code]();
     else if (!event.repeat) press(Number(digit[1]), event.shiftKey);
   }
-  return { element, draw, onKey };
+  return { element, draw, onKey, resume };
 }

@@ -1,6 +1,6 @@
 // The items to tick, the score that they make, and the editing of both.
 
-import { button, fill, make, onEnter, pointsText, redrawn } from "./elements.js";
+import { button, fieldOfItsOwn, fill, make, onEnter, pointsText, redrawn } from "./elements.js";
 
 export function rubricPane(desk) {
   const { words } = desk;
@@ -66,17 +66,30 @@ export function rubricPane(desk) {
   const nothingRow = make("div.tkd-item", {}, make("label", {}, make("kbd", {}, "0"), nothing, words.noPoints));
   const editButton = button("", () => desk.change(() => (isEditing = !isEditing)), { className: "tkd-quiet" });
 
-  const score = make("input.tkd-number.tkd-score", { ariaLabel: words.score, inputMode: "decimal" });
-  function typeScore() {
-    const text = score.value.normalize("NFKC").trim().replace(",", ".");
-    const isValid = /^(\d+\.?\d*|\.\d+)$/.test(text) && Number(text) <= desk.sheet.worth;
+  const score = fieldOfItsOwn(() => make("input.tkd-number.tkd-score", { ariaLabel: words.score, inputMode: "decimal", onchange: takeScore }));
+  // Whether what is typed there is a score, or nothing.
+  function takeScore() {
+    const text = score().value.normalize("NFKC").trim().replace(",", ".");
+    const isValid = !text || (/^(\d+\.?\d*|\.\d+)$/.test(text) && Number(text) <= desk.sheet.worth);
+    score().isHalfTyped &&= !isValid;
     desk.change((sheet) => {
-      if (isValid || !text) sheet.set("mark", text ? { score: Number(text) } : null);
-      else desk.complaint = fill(words.badScore, { worth: pointsText(sheet.worth) });
+      const { mark, isOutdated } = sheet.given(sheet.pile[0]);
+      const refusal = fill(words.badScore, { worth: pointsText(sheet.worth) });
+      // Once the field has been left, the refusal stays until it is closed.
+      if (!isValid && document.activeElement !== score()) desk.outcome = { said: `${words.notSaved}: ${text}. ${refusal}` };
+      else if (!isValid) desk.complaint = refusal;
+      else if (text !== shownScore(sheet)) sheet.set("mark", text ? { score: Number(text) } : null);
+      else if (isOutdated) sheet.set("mark", mark);
     });
+    return isValid;
   }
-  score.onchange = typeScore;
-  onEnter(score, desk.focus);
+  function shownScore(sheet) {
+    const { mark } = sheet.given(sheet.pile[0]);
+    return mark ? pointsText(sheet.scoreOf(mark)) : "";
+  }
+  function dropScore() {
+    Object.assign(score(), { value: shownScore(desk.sheet), isHalfTyped: false });
+  }
   const [outOf, saving] = [make("span"), make("span.tkd-saving")];
   const clear = button(words.clear, () => desk.change((sheet) => sheet.set("mark", null)), { className: "tkd-quiet" });
   const keep = () => desk.change((sheet) => sheet.set("mark", sheet.given(sheet.pile[0]).mark));
@@ -92,20 +105,20 @@ export function rubricPane(desk) {
     [adding.hidden, nothingRow.hidden] = [!isEditing, isEditing];
     editButton.textContent = isEditing ? words.editingDone : words.editItems;
 
-    if (!score.isHalfTyped) score.value = given.mark ? pointsText(sheet.scoreOf(given.mark)) : "";
-    score.placeholder = given.auto === null ? "–" : pointsText(given.auto);
+    if (!score(sheet.inView).isHalfTyped && score().value !== shownScore(sheet)) dropScore();
+    score().placeholder = given.auto === null ? "–" : pointsText(given.auto);
     const extra = given.extra ? ` ${fill(words.extra, { points: pointsText(given.extra) })}` : "";
     outOf.textContent = `/ ${pointsText(sheet.state.worth)}${extra}`;
     const isRefused = desk.outbox.refused.some(
       (one) => one.lesson === sheet.lesson && one.name === sheet.name && sheet.pile.some(({ student }) => student === one.student),
     );
-    const state = isRefused ? "notSaved" : given.isUnsent ? "saving" : given.mark || given.comment ? "saved" : "";
+    const state = isRefused || score().isHalfTyped ? "notSaved" : given.isUnsent ? "saving" : given.mark || given.comment ? "saved" : "";
     saving.textContent = state && (state === "saved" ? "✓ " : "") + words[state];
     saving.dataset.state = state;
     [clear.hidden, outdated.hidden] = [!given.mark, !given.isOutdated];
   }
 
   const heading = make("div.tkd-line", {}, make("b", {}, words.rubric), editButton);
-  const total = make("div.tkd-line", {}, make("label", {}, make("b", {}, words.score), score, outOf), saving, clear);
-  return { element: make("div", {}, heading, items, nothingRow, adding, total, outdated), draw, score };
+  const total = make("div.tkd-line", {}, make("label", {}, make("b", {}, words.score), score(), outOf), saving, clear);
+  return { element: make("div", {}, heading, items, nothingRow, adding, total, outdated), draw, score, takeScore, dropScore };
 }

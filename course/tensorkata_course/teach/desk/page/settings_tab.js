@@ -14,9 +14,9 @@ export function settingsTab(desk) {
   }
 
   function pointsTable(lesson, { questions, total }) {
-    const rows = questions.map(({ name, heading, points, handedOut }) => {
+    const rows = questions.map(({ name, heading, points, handedOut, whenCounted }) => {
       const save = (typed) => desk.command("set_points", { lesson, name, points: typed });
-      const toggle = decidingButton(points ? words.leaveOut : words.countAgain, () => save(points ? "0" : String(handedOut)));
+      const toggle = decidingButton(points ? words.leaveOut : words.countAgain, () => save(points ? "0" : String(whenCounted)));
       const cells = [heading, pointsText(handedOut), numberField(points, `${words.points}: ${heading}`, save), toggle];
       return make(points ? "tr" : "tr.tkd-left-out", {}, cells.map((cell) => make("td", {}, cell)));
     });

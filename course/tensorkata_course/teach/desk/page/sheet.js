@@ -5,6 +5,7 @@ import { groupBy, isSame } from "./elements.js";
 export class Sheet {
   at = 0;
   #unsent = new Map();
+  #history = [];
 
   constructor(lesson, name, question, outbox) {
     Object.assign(this, { lesson, name, outbox }, question);
@@ -17,6 +18,10 @@ export class Sheet {
 
   get pile() {
     return this.piles[this.at];
+  }
+
+  get inView() {
+    return JSON.stringify([this.lesson, this.name, this.pile[0].student]);
   }
 
   get isStale() {
@@ -79,9 +84,29 @@ export class Sheet {
   }
 
   set(field, wanted, delayMs = 0) {
+    const { [field]: before, isOutdated } = this.given(this.pile[0]);
+    const last = this.#history.at(-1);
+    // An outdated mark cannot be put back as one that still awaits a look.
+    if (isOutdated && field === "mark") this.#history = [];
+    else if (delayMs && last?.field === field && isSame(last.answers, this.pile)) last.after = wanted;
+    else this.#history.push({ answers: this.pile, field, before, after: wanted });
+    this.#write(this.pile, field, wanted, delayMs);
+  }
+
+  // Goes to the answer that was changed last, and takes that change back unless someone has made another.
+  undo() {
+    const { answers, field, before, after } = this.#history.pop() ?? {};
+    if (!answers) return false;
+    const unchanged = answers.filter((answer) => isSame(this.given(answer)[field], after));
+    this.#write(unchanged, field, before, 0);
+    this.goTo(answers[0].student);
+    return unchanged.length > 0;
+  }
+
+  #write(answers, field, wanted, delayMs) {
     const { lesson, name, worth } = this;
     const score = field === "mark" ? this.scoreOf(wanted) : null;
-    const changes = this.pile.map((answer) => {
+    const changes = answers.map((answer) => {
       const { student, label, file, group } = answer;
       const now = this.given(answer)[field];
       return { lesson, name, student, label, file, group, field, wanted, worth, score, now };
@@ -93,7 +118,7 @@ export class Sheet {
   toggle(item) {
     const ticks = this.given(this.pile[0]).mark?.ticks ?? [];
     const wanted = ticks.includes(item.id) ? ticks.filter((id) => id !== item.id) : [...ticks, item.id];
-    this.set("mark", { ticks: wanted.sort() });
+    this.set("mark", wanted.length ? { ticks: wanted.sort() } : null);
   }
 
   noteSaved({ lesson, name, student, field, wanted }) {
@@ -107,6 +132,10 @@ export class Sheet {
     const [before, pile] = [shown(), this.pile];
     this.state = state;
     const hasChanged = !isSame(before, shown());
+    for (const { lesson, name, student, field, refusal } of this.outbox.refused) {
+      const now = lesson === this.lesson && name === this.name && state.students[student];
+      if (now && refusal.outcome === "conflict") Object.assign(refusal, { theirs: now[field], theirScore: this.scoreOf(now.mark) });
+    }
     this.refresh();
     return Boolean(pile) && hasChanged;
   }

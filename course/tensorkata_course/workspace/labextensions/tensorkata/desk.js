@@ -22,6 +22,8 @@ export async function runDesk(panel, load) {
   const keepClean = () => setTimeout(() => panel.model?.dirty && (panel.model.dirty = false));
   panel.model.stateChanged.connect(keepClean, panel);
   keepClean();
+  // While the desk is away, letters meant for it would add cells.
+  panel.node.addEventListener("focusin", ({ target }) => panel.hasClass("tkd-notebook") && (target.dataset.lmSuppressShortcuts = "true"));
   let isNewKernel = false;
   sessionContext.kernelChanged.connect(() => (isNewKernel = true), panel);
   sessionContext.statusChanged.connect((_sender, status) => {
