@@ -25,7 +25,7 @@ TIME_KEYS = """() => {
         const answer = document.querySelector(".tkd-answer").firstChild;
         const isDone = key === "Enter"
             ? () => !answer.isConnected
-            : () => document.querySelector(".tkd-side .tkd-saving").dataset.state === "saved";
+            : () => document.querySelector(".tkd-status").dataset.state === "saved";
         const look = () => (isDone() ? setTimeout(() => timings.push(performance.now() - timeStamp)) : wait());
         const wait = () => requestAnimationFrame(look);
         wait();

@@ -9,6 +9,7 @@ import pytest
 
 from support.classes import LESSON, QUESTION, answered, download
 from support.desk import Marker
+from tensorkata_course.language import using_language
 from tensorkata_course.sources.catalogue import find_lesson
 from tensorkata_course.teach.desk.widget import PAGE
 from tensorkata_course.teach.desk.words import desk_words
@@ -75,6 +76,13 @@ def test_new_points_for_an_item_score_again_all_who_have_it_ticked_and_nobody_el
     assert (points(marked)["bob"], points(marked)["ada"]) == (0, 3)  # never below 0, nor above the question's points
     assert marker.set_item(1, None) is None
     assert points(marked)["ada"] == 2
+
+
+def test_each_marker_reads_the_lessons_items_in_their_language_and_reworded_ones_as_they_are(marked):
+    Marker(marked).set_item(2, {"text": "Any example"})
+    with using_language("ja"):
+        first, second, _third = (item["text"] for item in Marker(marked).state["items"])
+    assert (first.startswith("本当の条件"), second) == (True, "Any example")
 
 
 @pytest.mark.parametrize("wanted", [{"points": "4"}, {"points": "nan"}, {"points": ""}, {"text": " "}])

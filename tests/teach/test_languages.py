@@ -28,7 +28,7 @@ NOT_MESSAGES = {
     *("not graded", "changed since grading", "set aside", "on time", "due from"),
     *("work in another lesson", "another notebook", "no notebook"),
     *("this computer", "which file", "no file", "not listed", "stray row"),
-    *("an extension in ", "removal from ", "not readable: ", "$ tensorkata teach ", "a brace is left open"),
+    *("an extension in ", "removal from ", "not readable: ", "a brace is left open"),
     *("1 answer to grade", " answers to grade", "Points Possible", "First name", "Last name", "BEGIN EXCLUSIVE"),
     "assignment duedate timestamp student_id last_name first_name email raw_score late_submission_penalty",
     '=TITLE (ID)"',

@@ -141,6 +141,7 @@ def _setup_cell(lesson: Lesson, language: str, audience: Audience) -> Json:
         arguments.append("classroom=True")
     if not lesson.is_built_in:
         arguments.append(f'handout="{lesson.packed if isinstance(lesson, Handout) else pack(lesson)}"')
+    if audience == "classroom" or not lesson.is_built_in:  # it is long, and nothing for a student to read
         metadata["jupyter"] = {"source_hidden": True}
     return handed_out_cell("code", SETUP_ID, setup_source(arguments), metadata)
 

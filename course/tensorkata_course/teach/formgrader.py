@@ -81,7 +81,7 @@ def _route(handler: Any, action: Action, *, only_on_windows: bool = False) -> No
 def _run(command: str, root: Path, lesson: str, student: str) -> Outcome:
     """In a new interpreter: the server has threads, and a fault in grading must not end it."""
     # -P: a file in the class folder must not shadow a module.
-    words = [sys.executable, "-P", "-u", "-m", "tensorkata_course.teach.buttons", command, str(root), lesson, student]
+    words = [sys.executable, "-P", "-u", "-m", "tensorkata_course.cli.buttons", command, str(root), lesson, student]
     done = subprocess.run(
         words,
         env=os.environ | {"PYTHONIOENCODING": "utf-8:replace"},

@@ -113,6 +113,7 @@ def _renew_installer(folder: ClassFolder, path: Path) -> bool:
     if source == setup["source"]:
         return False
     setup["source"] = source
+    setup["metadata"].setdefault("jupyter", {})["source_hidden"] = True
     if "checksum" in setup["metadata"]["nbgrader"]:  # or `nbgrader validate` would report a changed cell
         from nbformat import from_dict
         from nbgrader.utils import compute_checksum

@@ -11,7 +11,7 @@ TICKS_OF_GRADE = "tensorkata_ticks t ON (t.notebook_id, t.cell_id, t.score) = (g
 
 @dataclass(frozen=True)
 class Item:
-    """`share` of the answer's points, negative for a deduction."""
+    """`share` of the answer's points, negative for a deduction. With no `text`, the desk words it."""
 
     id: str
     share: float

@@ -33,7 +33,11 @@ class Question:
         self._worth = self._assignment.points.get(self._grade_id, 0)
         stored = gradebook.rubrics.items(self._cell)
         self._has_own_items = stored is not None
-        self._items = _first_items(lesson, name) if stored is None else stored
+        first = _first_items(lesson, name)
+        # Our own wording is not stored, so each marker reads it in their language.
+        self._our_words = {item.id: item.text for item in first if lesson.is_built_in or name in lesson.exercise_ids}
+        worded = [replace(item, text=item.text or self._our_words.get(item.id, item.id)) for item in stored or ()]
+        self._items = first if stored is None else worded
 
     def _entries(self) -> dict[str, GradebookEntry]:
         own = self._gradebook.submissions(self._assignment)
@@ -129,7 +133,8 @@ class Question:
         return (-points if text.startswith("-") else points) / self._worth
 
     def _set_items(self, items: list[Item]) -> None:
-        self._gradebook.rubrics.set_items(self._cell, items)
+        stored = [replace(item, text="") if item.text == self._our_words.get(item.id) else item for item in items]
+        self._gradebook.rubrics.set_items(self._cell, stored)
         self._items, self._has_own_items = items, True
 
 
