@@ -12,8 +12,8 @@ import pytest
 from support.classes import LESSON, run_each_notebook_once
 from support.lab import running
 from support.submissions import solved
-from tensorkata_course.teach import grade
 from tensorkata_course.cli.buttons import press
+from tensorkata_course.teach import grade
 from tensorkata_course.teach.folder import exclusively
 
 

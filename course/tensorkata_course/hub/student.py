@@ -12,6 +12,7 @@ from dateutil import tz
 from jinja2 import Template
 
 from tensorkata_course.errors import UserError
+from tensorkata_course.files import os_cause
 from tensorkata_course.hub.exchange import Progress, Receipt
 from tensorkata_course.hub.seat import Seat
 from tensorkata_course.language import ENGLISH, _, available_languages, current_language, language_name, match_language
@@ -160,7 +161,7 @@ def _cause(error: Exception) -> str:
     """Without the path: a name in the exchange is a secret, and students share their screens."""
     if isinstance(error, OSError):
         message = _("A file could not be read or written: {cause}. If this goes on, tell your instructor.")
-        return message.format(cause=error.strerror)
+        return message.format(cause=os_cause(error))
     return str(error)
 
 

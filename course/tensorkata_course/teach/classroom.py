@@ -12,11 +12,12 @@ from tensorkata_course.teach.evidence.enrolment import Enrolment, enrolment
 from tensorkata_course.teach.evidence.record import Decision, Entry, Record
 from tensorkata_course.teach.evidence.times import DUSK
 from tensorkata_course.teach.folder import ClassFolder, exclusively
-from tensorkata_course.teach.gradebook import Assignment, Gradebook, GradebookEntry, open_gradebook
+from tensorkata_course.teach.gradebook import Gradebook, open_gradebook
 from tensorkata_course.teach.listings import Listing
 from tensorkata_course.teach.migration import migrate
 from tensorkata_course.teach.results import lesson_key, stamp_result
 from tensorkata_course.teach.reweighting import apply_points
+from tensorkata_course.teach.scores import Assignment, GradebookEntry
 from tensorkata_course.teach.standings import Ledger, late_penalty
 from tensorkata_course.teach.view import View
 from tensorkata_course.workspace.state import STATE_FOLDER

@@ -21,11 +21,11 @@ from tensorkata_course.sources.lesson import Lesson
 from tensorkata_course.teach.classroom import Classroom
 from tensorkata_course.teach.dates import show_time
 from tensorkata_course.teach.evidence.cases import Case
-from tensorkata_course.teach.gradebook import Assignment, Grade, GradebookEntry
 from tensorkata_course.teach.pages import card_html, lesson_html, render_page, student_html
 from tensorkata_course.teach.repair_lines import find_repair_lines
 from tensorkata_course.teach.results import GradingRecord
 from tensorkata_course.teach.review import note_what_is_open, state_text
+from tensorkata_course.teach.scores import Assignment, Grade, GradebookEntry
 from tensorkata_course.teach.standings import Ledger, Standing
 from tensorkata_course.teach.submissions import SECRET, TIMESTAMP, delivery_secret, timestamp_text
 from tensorkata_course.teach.summary import Summary, points_text

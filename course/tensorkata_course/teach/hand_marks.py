@@ -4,8 +4,8 @@ from collections import Counter, defaultdict
 
 from tensorkata_course.teach.evidence.cases import Findings
 from tensorkata_course.teach.evidence.record import Marks, Record
-from tensorkata_course.teach.gradebook import GradebookEntry
 from tensorkata_course.teach.results import GradingRecord
+from tensorkata_course.teach.scores import GradebookEntry
 
 
 class LooseMarks:

@@ -11,10 +11,11 @@ from tensorkata_course.teach.evidence.contents import read_content
 from tensorkata_course.teach.evidence.deadlines import DAY, LAST_MINUTE, days_granted, started_days
 from tensorkata_course.teach.evidence.record import Decision, Entry, Record, Upload
 from tensorkata_course.teach.folder import ClassFolder, read_record
-from tensorkata_course.teach.gradebook import Assignment, Gradebook, GradebookEntry
+from tensorkata_course.teach.gradebook import Gradebook
 from tensorkata_course.teach.listings import Listing
 from tensorkata_course.teach.results import digest, lesson_key, read_result
 from tensorkata_course.teach.roster import Roster, Student
+from tensorkata_course.teach.scores import Assignment, GradebookEntry
 from tensorkata_course.teach.submissions import NOTEBOOK_NAME, TIMESTAMP, files_in, timestamp_in, timestamp_text
 from tensorkata_course.teach.view import keep_file
 

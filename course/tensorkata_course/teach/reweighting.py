@@ -8,8 +8,9 @@ from tensorkata_course.files import write_atomically
 from tensorkata_course.teach.autograded import show_points
 from tensorkata_course.teach.evidence.record import Entry, Marks, Record
 from tensorkata_course.teach.folder import ClassFolder
-from tensorkata_course.teach.gradebook import Gradebook, GradebookEntry
+from tensorkata_course.teach.gradebook import Gradebook
 from tensorkata_course.teach.results import read_result
+from tensorkata_course.teach.scores import GradebookEntry
 
 
 def decided_points(record: Record, lesson: str) -> list[tuple[str, float]]:

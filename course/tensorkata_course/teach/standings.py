@@ -11,9 +11,9 @@ from tensorkata_course.teach.evidence import doubts
 from tensorkata_course.teach.evidence.cases import Case, Findings
 from tensorkata_course.teach.evidence.doubts import Doubt
 from tensorkata_course.teach.folder import ClassFolder
-from tensorkata_course.teach.gradebook import Assignment, GradebookEntry
 from tensorkata_course.teach.results import GradingRecord, lesson_key, read_result
 from tensorkata_course.teach.roster import Student
+from tensorkata_course.teach.scores import Assignment, GradebookEntry
 from tensorkata_course.teach.summary import points_text
 
 State = Literal["missing", "not graded", "changed since grading", "held", "graded", "excused"]
@@ -82,7 +82,8 @@ class Ledger:
         earned = entry.earned if entry else None
         if by_hand := case.score_by_hand is not None:
             earned, entry, result = case.score_by_hand, None, None
-        awaiting = sum(grade.score is None for grade in entry.grades.values()) if entry else 0
+        unscored = [name for name, grade in entry.grades.items() if grade.score is None] if entry else []
+        awaiting = sum(self.assignment.points[name] > 0 for name in unscored)
         penalty = late_penalty(self.folder, self.assignment, earned or 0, case.days[0])
         if entry and not case.attempt:  # its files were gone before the class kept evidence
             penalty = entry.penalty

@@ -8,9 +8,10 @@ from tensorkata_course.notebook.render import Json
 from tensorkata_course.practising.marking import rubric_items
 from tensorkata_course.sources.folder import FolderLesson
 from tensorkata_course.teach.allowances import grade_ids
-from tensorkata_course.teach.gradebook import Gradebook, GradebookEntry
+from tensorkata_course.teach.gradebook import Gradebook
 from tensorkata_course.teach.pages import student_html
 from tensorkata_course.teach.rubrics import Item, tidy
+from tensorkata_course.teach.scores import GradebookEntry
 from tensorkata_course.teach.standings import with_team_marks
 from tensorkata_course.teach.summary import points_text
 from tensorkata_course.teach.tables import read_number

@@ -13,6 +13,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 
+from tensorkata_course.files import os_cause
 from tensorkata_course.hub.exchange import Exchange, last_change
 from tensorkata_course.language import _, ngettext
 from tensorkata_course.notebook.read import MAX_NOTEBOOK_MB
@@ -112,7 +113,7 @@ class _Collector:
             except Refused as refusal:
                 refusals.append((name, str(refusal)))
             except OSError as error:
-                refusals.append((name, _("It cannot be read: {cause}.").format(cause=error.strerror)))
+                refusals.append((name, _("It cannot be read: {cause}.").format(cause=os_cause(error))))
         line, owner = _("{name}, made by {account}: {reason}"), account_name(uid)
         lines = [line.format(name=name, account=owner, reason=reason) for name, reason in refusals[:MAX_REFUSALS_SHOWN]]
         if (more := len(refusals) - MAX_REFUSALS_SHOWN) > 0:

@@ -23,26 +23,39 @@ export function answerPane(desk) {
   }
 
   function writers(sheet, answers) {
-    const named = (answer, at) => (desk.hidesNames ? `#${at + 1}` : answer.label) + (answer.isHeld ? ` (${words.isHeld})` : "");
+    const named = (answer, at) =>
+      (desk.hidesNames ? `#${at + 1}` : answer.label) + (answer.isHeld ? ` (${words.isHeld})` : "");
     const apart = sheet.pile.length > answers.length && separately(words.separate, answers);
     if (answers.length === 1) {
       const [one] = answers;
-      return make("div.tkd-writers", {}, make("span", {}, desk.hidesNames ? one.isHeld && words.isHeld : named(one)), apart);
+      return make(
+        "div.tkd-writers",
+        {},
+        make("span", {}, desk.hidesNames ? one.isHeld && words.isHeld : named(one)),
+        apart,
+      );
     }
-    const rows = answers.map((answer, at) => make("div.tkd-writers", {}, make("span", {}, named(answer, at)), separately(words.separate, [answer])));
+    const rows = answers.map((answer, at) =>
+      make("div.tkd-writers", {}, make("span", {}, named(answer, at)), separately(words.separate, [answer])),
+    );
     const summary = make("summary", {}, fill(words.students, { count: answers.length }));
     return make("div.tkd-writers", {}, make("details", {}, summary, rows), apart);
   }
 
   function text(sheet, { group, text: key }) {
     if (group === "blank") return make("div.tkd-text.tkd-soft", {}, words.blank);
-    return make("div.tkd-text", sheet.texts[key] === null ? { textContent: words.loading } : { innerHTML: sheet.texts[key] });
+    return make(
+      "div.tkd-text",
+      sheet.texts[key] === null ? { textContent: words.loading } : { innerHTML: sheet.texts[key] },
+    );
   }
 
   function twins(sheet) {
     const marked = (pile, at) => at !== sheet.at && pile[0].group === sheet.pile[0].group && sheet.given(pile[0]).mark;
     const at = sheet.piles.findIndex(marked);
-    return at < 0 ? "" : fill(words.twin, { number: at + 1, score: pointsText(sheet.scoreOf(sheet.given(sheet.piles[at][0]).mark)) });
+    return at < 0
+      ? ""
+      : fill(words.twin, { number: at + 1, score: pointsText(sheet.scoreOf(sheet.given(sheet.piles[at][0]).mark)) });
   }
 
   const show = redrawn(element, ({ twin }) => {
@@ -51,10 +64,13 @@ export function answerPane(desk) {
     const card = sheet.cards[pile[0].group];
     element.scrollTop = 0;
     return [
-      pile.length > 1 && make("p.tkd-soft", {}, fill(sheet.isCode ? words.alike : words.identical, { count: pile.length })),
+      pile.length > 1 &&
+        make("p.tkd-soft", {}, fill(sheet.isCode ? words.alike : words.identical, { count: pile.length })),
       twin && make("p.tkd-soft", {}, twin),
       card && make("div", { innerHTML: card }),
-      groupBy(pile, (answer) => answer.text).map((same) => make("section", {}, writers(sheet, same), text(sheet, same[0]))),
+      groupBy(pile, (answer) => answer.text).map((same) =>
+        make("section", {}, writers(sheet, same), text(sheet, same[0])),
+      ),
     ];
   });
 

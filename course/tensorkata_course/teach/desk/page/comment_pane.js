@@ -3,7 +3,11 @@
 import { button, fieldOfItsOwn, make, redrawn } from "./elements.js";
 
 const TYPING_PAUSE_MS = 400;
-const paragraphs = (comment) => comment.split(/\n\s*\n/).map((text) => text.trim()).filter(Boolean);
+const paragraphs = (comment) =>
+  comment
+    .split(/\n\s*\n/)
+    .map((text) => text.trim())
+    .filter(Boolean);
 
 export function commentPane(desk) {
   const { words } = desk;
@@ -33,7 +37,9 @@ export function commentPane(desk) {
   const bank = make("div.tkd-bank");
   const showBank = redrawn(bank, (texts) => [
     texts.length > 0 && make("div.tkd-soft", {}, words.reuse),
-    texts.map((text, at) => button([at < 9 && make("kbd", {}, `⇧${at + 1}`), make("span", {}, text)], () => toggle(text), { title: text })),
+    texts.map((text, at) =>
+      button([at < 9 && make("kbd", {}, `⇧${at + 1}`), make("span", {}, text)], () => toggle(text), { title: text }),
+    ),
   ]);
 
   function draw(sheet) {

@@ -11,7 +11,10 @@ import { Desk } from "./state.js";
 const POLL_MS = 2000;
 const SLOW_SAVE_MS = 3000;
 
-const isHalfTyped = (root) => root.contains(document.activeElement) && document.activeElement.matches(".tkd-number") && document.activeElement.isHalfTyped;
+const isHalfTyped = (root) =>
+  root.contains(document.activeElement) &&
+  document.activeElement.matches(".tkd-number") &&
+  document.activeElement.isHalfTyped;
 
 function savingStatus({ outbox, words, isWorking }, root) {
   const count = outbox.unsent.length;
@@ -23,14 +26,21 @@ function savingStatus({ outbox, words, isWorking }, root) {
 }
 
 function lessonLabel({ words, sheet }, { name, title, awaiting, held }) {
-  const counts = [awaiting && sheet?.lesson !== name && fill(words.toMark, { count: awaiting }), held && fill(words.heldCount, { count: held })];
+  const counts = [
+    awaiting && sheet?.lesson !== name && fill(words.toMark, { count: awaiting }),
+    held && fill(words.heldCount, { count: held }),
+  ];
   return [title, ...counts].filter(Boolean).join(" · ");
 }
 
 // Its own page: a hub allows no frames.
 function formgraderLink(path) {
   const { baseUrl = "/" } = JSON.parse(document.getElementById("jupyter-config-data")?.textContent ?? "{}");
-  return make("a", { href: `${baseUrl}formgrader?${new URLSearchParams({ path })}`, target: "_blank", rel: "noopener" }, "Formgrader");
+  return make(
+    "a",
+    { href: `${baseUrl}formgrader?${new URLSearchParams({ path })}`, target: "_blank", rel: "noopener" },
+    "Formgrader",
+  );
 }
 
 function messages(desk) {
@@ -47,14 +57,26 @@ function messages(desk) {
         button(words.close, () => desk.change(() => (desk.outcome = null))),
       ),
     ungraded > 0 &&
-      make("div.tkd-notice", {}, fill(words.ungraded, { count: ungraded }), button(words.gradeNow, () => desk.command("grade", { lesson: desk.place.lesson }))),
+      make(
+        "div.tkd-notice",
+        {},
+        fill(words.ungraded, { count: ungraded }),
+        button(words.gradeNow, () => desk.command("grade", { lesson: desk.place.lesson })),
+      ),
   ]);
-  return { element, draw: () => show({ complaint: desk.complaint, outcome: desk.outcome, ungraded: desk.lesson?.ungraded }) };
+  return {
+    element,
+    draw: () => show({ complaint: desk.complaint, outcome: desk.outcome, ungraded: desk.lesson?.ungraded }),
+  };
 }
 
 function render({ model, el }) {
   const { words, language } = model.get("about");
-  const root = make("div.tkd-desk.tex2jax_ignore.mathjax_ignore", { role: "group", ariaLabel: words.desk, lang: language });
+  const root = make("div.tkd-desk.tex2jax_ignore.mathjax_ignore", {
+    role: "group",
+    ariaLabel: words.desk,
+    lang: language,
+  });
   function focus() {
     desk.place.isCommenting = false;
     root.focus({ preventScroll: true });
@@ -67,17 +89,30 @@ function render({ model, el }) {
   const tabs = { marking: markingTab(desk), held: heldTab(desk), settings: settingsTab(desk) };
   const notices = [refusals(desk), messages(desk)];
 
-  const lessons = make("select", { ariaLabel: words.lesson, onchange: () => desk.openLesson(lessons.value).then(focus) });
+  const lessons = make("select", {
+    ariaLabel: words.lesson,
+    onchange: () => desk.openLesson(lessons.value).then(focus),
+  });
   const showLessons = redrawn(lessons, (all) => all.map(([value, label]) => make("option", { value }, label)));
-  const tabButtons = Object.keys(tabs).map((tab) => button("", () => desk.show({ tab }), { className: "tkd-tab", name: tab }));
+  const tabButtons = Object.keys(tabs).map((tab) =>
+    button("", () => desk.show({ tab }), { className: "tkd-tab", name: tab }),
+  );
   const status = make("span.tkd-saving.tkd-status", { role: "status" });
-  const head = make("div.tkd-line.tkd-head", {}, lessons, make("span.tkd-buttons", {}, tabButtons), status, formgraderLink(model.get("about").root));
+  const head = make(
+    "div.tkd-line.tkd-head",
+    {},
+    lessons,
+    make("span.tkd-buttons", {}, tabButtons),
+    status,
+    formgraderLink(model.get("about").root),
+  );
   // Below the tabs, so that a message moves no button from under the pointer.
   root.append(head, ...[...Object.values(tabs), ...notices].map(({ element }) => element));
 
   function draw() {
     const hadFocus = root.contains(document.activeElement);
-    if (document.activeElement !== lessons || !lessons.length) showLessons(desk.lessons.map((one) => [one.name, lessonLabel(desk, one)]));
+    if (document.activeElement !== lessons || !lessons.length)
+      showLessons(desk.lessons.map((one) => [one.name, lessonLabel(desk, one)]));
     lessons.value = desk.place.lesson;
     for (const one of tabButtons) {
       const count = one.name === "held" && desk.lesson?.held.length;
@@ -102,11 +137,19 @@ function render({ model, el }) {
     tabs[desk.place.tab].onKey?.(event);
   });
   // After a click, Enter moves on instead of pressing that button again.
-  root.addEventListener("click", ({ detail, target }) => detail && target.closest("button, summary") && root.contains(document.activeElement) && focus());
+  root.addEventListener(
+    "click",
+    ({ detail, target }) =>
+      detail && target.closest("button, summary") && root.contains(document.activeElement) && focus(),
+  );
 
   const closing = new AbortController();
   const { signal } = closing;
-  addEventListener("beforeunload", (event) => (desk.outbox.changes.length || isHalfTyped(root)) && event.preventDefault(), { signal });
+  addEventListener(
+    "beforeunload",
+    (event) => (desk.outbox.changes.length || isHalfTyped(root)) && event.preventDefault(),
+    { signal },
+  );
   // In a notebook that holds only the desk, a digit typed beside it would turn the cell into a heading.
   const isBeside = ({ target }) => !root.contains(target) && target.closest?.(".tkd-notebook")?.contains(root);
   document.addEventListener("focusin", (event) => isBeside(event) && resume(), { signal });

@@ -59,7 +59,8 @@ export function watchTyping(root) {
   root.addEventListener("input", ({ target }) => (target.isHalfTyped = target.type !== "checkbox"), true);
   // The browser's undo reaches into fields that have been left.
   root.addEventListener("beforeinput", (event) => event.target !== document.activeElement && event.preventDefault());
-  for (const type of ["change", "focusout"]) root.addEventListener(type, ({ target }) => (target.isHalfTyped = false), true);
+  for (const type of ["change", "focusout"])
+    root.addEventListener(type, ({ target }) => (target.isHalfTyped = false), true);
 }
 
 // Draws again only when `facts` change, and not under someone who is typing. A field with a name keeps the focus.

@@ -18,10 +18,22 @@ export function heldTab(desk) {
   function offer({ id, effect, blank, file }) {
     const lesson = desk.place.lesson;
     const take = () => desk.command("decide", { lesson, offer: id, value: field?.value ?? "" });
-    const plain = () => [make("input", { placeholder: words[blank], ariaLabel: `${effect}: ${words[blank]}`, size: blank === "POINTS" ? 6 : 24 })];
+    const plain = () => [
+      make("input", {
+        placeholder: words[blank],
+        ariaLabel: `${effect}: ${words[blank]}`,
+        size: blank === "POINTS" ? 6 : 24,
+      }),
+    ];
     const [field, choices] = !blank ? [] : blank === "STUDENT" ? studentField(desk, `tkd-${id}`) : plain();
     if (field) Object.assign(field, { value: typed[id] ?? "", oninput: () => (typed[id] = field.value) });
-    return make("span.tkd-offer", {}, field && onEnter(field, take), choices, decidingButton(file ? `${effect} (${file})` : effect, take));
+    return make(
+      "span.tkd-offer",
+      {},
+      field && onEnter(field, take),
+      choices,
+      decidingButton(file ? `${effect} (${file})` : effect, take),
+    );
   }
 
   function download({ name, file, shortId }) {
@@ -32,7 +44,10 @@ export function heldTab(desk) {
       make("a", { href, download: shortName }).click();
       setTimeout(() => URL.revokeObjectURL(href), 60000);
     }
-    return button(fill(words.download, { file: `${shortName} (${shortId})` }), () => desk.attempt(save), { className: "tkd-quiet", title: name });
+    return button(fill(words.download, { file: `${shortName} (${shortId})` }), () => desk.attempt(save), {
+      className: "tkd-quiet",
+      title: name,
+    });
   }
 
   function evidence(student) {
@@ -54,7 +69,13 @@ export function heldTab(desk) {
 
   const show = redrawn(element, ({ held, others }) => [
     held?.length ? held.map(card) : make("p.tkd-empty", {}, held ? words.nothingHeld : words.loading),
-    others.length > 0 && make("p.tkd-buttons", {}, words.heldElsewhere, others.map((name) => button(name, () => desk.openLesson(name)))),
+    others.length > 0 &&
+      make(
+        "p.tkd-buttons",
+        {},
+        words.heldElsewhere,
+        others.map((name) => button(name, () => desk.openLesson(name))),
+      ),
   ]);
 
   function draw() {

@@ -26,29 +26,59 @@ export function markingTab(desk) {
       return shown.length > 0 && make("optgroup", { label: isCode ? words.failedCode : words.inWords }, options);
     }),
   );
-  const hiding = make("input", { type: "checkbox", onchange: () => desk.change(() => (desk.hidesNames = hiding.checked)) });
-  const [progress, position, remark] = [make("span.tkd-progress"), make("b"), make("span.tkd-soft", { role: "status" })];
-  const stale = make("div.tkd-notice", {}, words.newWork, button(words.reload, () => desk.openLesson()));
+  const hiding = make("input", {
+    type: "checkbox",
+    onchange: () => desk.change(() => (desk.hidesNames = hiding.checked)),
+  });
+  const [progress, position, remark] = [
+    make("span.tkd-progress"),
+    make("b"),
+    make("span.tkd-soft", { role: "status" }),
+  ];
+  const stale = make(
+    "div.tkd-notice",
+    {},
+    words.newWork,
+    button(words.reload, () => desk.openLesson()),
+  );
 
   const background = make("div.tkd-background");
   const showBackground = redrawn(background, ({ task, model, ownRubric }) => [
     make("details", {}, make("summary", {}, words.task), make("div", { innerHTML: task })),
     make("details", {}, make("summary", {}, words.model), make("div", { innerHTML: model })),
-    ownRubric && make("details", { open: true }, make("summary", {}, words.ownRubric), make("div", { innerHTML: ownRubric })),
+    ownRubric &&
+      make("details", { open: true }, make("summary", {}, words.ownRubric), make("div", { innerHTML: ownRubric })),
   ]);
-  const moves = [button(`← ${words.previous}`, previous), button(`${words.next} →`, next), button(words.nextOpen, nextOpen)];
+  const moves = [
+    button(`← ${words.previous}`, previous),
+    button(`${words.next} →`, next),
+    button(words.nextOpen, nextOpen),
+  ];
   const columns = make(
     "div.tkd-columns",
     {},
     list.element,
-    make("div.tkd-middle", {}, background, make("div.tkd-line", {}, position, make("span.tkd-buttons", {}, moves)), answer.element),
+    make(
+      "div.tkd-middle",
+      {},
+      background,
+      make("div.tkd-line", {}, position, make("span.tkd-buttons", {}, moves)),
+      answer.element,
+    ),
     make("div.tkd-side", {}, rubric.element, comment.element),
   );
   const empty = make("p.tkd-empty");
   const element = make(
     "div.tkd-marking",
     {},
-    make("div.tkd-line", {}, make("label", {}, words.question, questions), progress, remark, make("label", {}, hiding, words.hideNames)),
+    make(
+      "div.tkd-line",
+      {},
+      make("label", {}, words.question, questions),
+      progress,
+      remark,
+      make("label", {}, hiding, words.hideNames),
+    ),
     stale,
     empty,
     columns,
@@ -119,7 +149,8 @@ export function markingTab(desk) {
     if (isTyping) return onKeyInField(event, isCommand);
     if (isCommand && (code === "KeyZ" || code === "KeyY")) {
       event.preventDefault();
-      if (code === "KeyZ" && !event.shiftKey) desk.change((sheet) => (desk.remark = sheet.undo() ? words.undone : words.nothingToUndo));
+      if (code === "KeyZ" && !event.shiftKey)
+        desk.change((sheet) => (desk.remark = sheet.undo() ? words.undone : words.nothingToUndo));
     }
     if (isCommand || event.altKey || (key === "Enter" && target.matches("button, summary, a"))) return;
     const digit = /^(?:Digit|Numpad)(\d)$/.exec(code);

@@ -39,7 +39,8 @@ export function pileList(desk, goTo) {
     const sought = desk.hidesNames ? "" : find.value.trim().toLowerCase();
     while (list.children.length > sheet.piles.length) list.lastChild.remove();
     sheet.piles.forEach((pile, at) => {
-      const row = list.children[at] ?? list.appendChild(make("div.tkd-pile", { role: "listitem" }, make("span"), make("span")));
+      const row =
+        list.children[at] ?? list.appendChild(make("div.tkd-pile", { role: "listitem" }, make("span"), make("span")));
       [nameOf(pile, at), scoreText(sheet, pile)].forEach((text, column) => {
         if (row.children[column].textContent !== text) row.children[column].textContent = text;
       });

@@ -24,8 +24,14 @@ export function rubricPane(desk) {
 
   function pointsField(item, at) {
     const ariaLabel = fill(words.itemPoints, { number: at + 1 });
-    const field = make("input.tkd-number", { value: pointsText(item.points), name: `${item.id} points`, ariaLabel, inputMode: "decimal" });
-    field.onchange = () => edit(item, { points: field.value }).then(() => (field.value = pointsText(current(item).points)));
+    const field = make("input.tkd-number", {
+      value: pointsText(item.points),
+      name: `${item.id} points`,
+      ariaLabel,
+      inputMode: "decimal",
+    });
+    field.onchange = () =>
+      edit(item, { points: field.value }).then(() => (field.value = pointsText(current(item).points)));
     return onEnter(field, desk.focus);
   }
 
@@ -66,7 +72,9 @@ export function rubricPane(desk) {
   const nothingRow = make("div.tkd-item", {}, make("label", {}, make("kbd", {}, "0"), nothing, words.noPoints));
   const editButton = button("", () => desk.change(() => (isEditing = !isEditing)), { className: "tkd-quiet" });
 
-  const score = fieldOfItsOwn(() => make("input.tkd-number.tkd-score", { ariaLabel: words.score, inputMode: "decimal", onchange: takeScore }));
+  const score = fieldOfItsOwn(() =>
+    make("input.tkd-number.tkd-score", { ariaLabel: words.score, inputMode: "decimal", onchange: takeScore }),
+  );
   // Whether what is typed there is a score, or nothing.
   function takeScore() {
     const text = score().value.normalize("NFKC").trim().replace(",", ".");
@@ -76,7 +84,8 @@ export function rubricPane(desk) {
       const { mark, isOutdated } = sheet.given(sheet.pile[0]);
       const refusal = fill(words.badScore, { worth: pointsText(sheet.worth) });
       // Once the field has been left, the refusal stays until it is closed.
-      if (!isValid && document.activeElement !== score()) desk.outcome = { said: `${words.notSaved}: ${text}. ${refusal}` };
+      if (!isValid && document.activeElement !== score())
+        desk.outcome = { said: `${words.notSaved}: ${text}. ${refusal}` };
       else if (!isValid) desk.complaint = refusal;
       else if (text !== shownScore(sheet)) sheet.set("mark", text ? { score: Number(text) } : null);
       else if (isOutdated) sheet.set("mark", mark);
@@ -110,9 +119,19 @@ export function rubricPane(desk) {
     const extra = given.extra ? ` ${fill(words.extra, { points: pointsText(given.extra) })}` : "";
     outOf.textContent = `/ ${pointsText(sheet.state.worth)}${extra}`;
     const isRefused = desk.outbox.refused.some(
-      (one) => one.lesson === sheet.lesson && one.name === sheet.name && sheet.pile.some(({ student }) => student === one.student),
+      (one) =>
+        one.lesson === sheet.lesson &&
+        one.name === sheet.name &&
+        sheet.pile.some(({ student }) => student === one.student),
     );
-    const state = isRefused || score().isHalfTyped ? "notSaved" : given.isUnsent ? "saving" : given.mark || given.comment ? "saved" : "";
+    const state =
+      isRefused || score().isHalfTyped
+        ? "notSaved"
+        : given.isUnsent
+          ? "saving"
+          : given.mark || given.comment
+            ? "saved"
+            : "";
     saving.textContent = state && (state === "saved" ? "✓ " : "") + words[state];
     saving.dataset.state = state;
     [clear.hidden, outdated.hidden] = [!given.mark, !given.isOutdated];
@@ -120,5 +139,11 @@ export function rubricPane(desk) {
 
   const heading = make("div.tkd-line", {}, make("b", {}, words.rubric), editButton);
   const total = make("div.tkd-line", {}, make("label", {}, make("b", {}, words.score), score(), outOf), saving, clear);
-  return { element: make("div", {}, heading, items, nothingRow, adding, total, outdated), draw, score, takeScore, dropScore };
+  return {
+    element: make("div", {}, heading, items, nothingRow, adding, total, outdated),
+    draw,
+    score,
+    takeScore,
+    dropScore,
+  };
 }

@@ -8,7 +8,12 @@ export function settingsTab(desk) {
   const element = make("div.tkd-page");
 
   function numberField(value, ariaLabel, save) {
-    const field = make("input.tkd-number", { value: pointsText(value), name: ariaLabel, ariaLabel, inputMode: "decimal" });
+    const field = make("input.tkd-number", {
+      value: pointsText(value),
+      name: ariaLabel,
+      ariaLabel,
+      inputMode: "decimal",
+    });
     field.onchange = async () => (await save(field.value)) || (field.value = pointsText(value));
     return field;
   }
@@ -16,12 +21,28 @@ export function settingsTab(desk) {
   function pointsTable(lesson, { questions, total }) {
     const rows = questions.map(({ name, heading, points, handedOut, whenCounted }) => {
       const save = (typed) => desk.command("set_points", { lesson, name, points: typed });
-      const toggle = decidingButton(points ? words.leaveOut : words.countAgain, () => save(points ? "0" : String(whenCounted)));
+      const toggle = decidingButton(points ? words.leaveOut : words.countAgain, () =>
+        save(points ? "0" : String(whenCounted)),
+      );
       const cells = [heading, pointsText(handedOut), numberField(points, `${words.points}: ${heading}`, save), toggle];
-      return make(points ? "tr" : "tr.tkd-left-out", {}, cells.map((cell) => make("td", {}, cell)));
+      return make(
+        points ? "tr" : "tr.tkd-left-out",
+        {},
+        cells.map((cell) => make("td", {}, cell)),
+      );
     });
-    const head = make("tr", {}, [words.exercise, words.handedOut, words.points].map((text) => make("th", {}, text)), make("td"));
-    const foot = make("tr", {}, make("th", { colSpan: 2, scope: "row" }, words.total), make("td", { colSpan: 2 }, pointsText(total)));
+    const head = make(
+      "tr",
+      {},
+      [words.exercise, words.handedOut, words.points].map((text) => make("th", {}, text)),
+      make("td"),
+    );
+    const foot = make(
+      "tr",
+      {},
+      make("th", { colSpan: 2, scope: "row" }, words.total),
+      make("td", { colSpan: 2 }, pointsText(total)),
+    );
     return make("table", {}, head, rows, foot);
   }
 
@@ -37,7 +58,14 @@ export function settingsTab(desk) {
     const excuse = () => field.value.trim() && desk.command("excuse", { lesson, student: field.value.trim() });
     const rows = students
       .filter((one) => one.excusedBy)
-      .map((one) => make("div.tkd-setting", {}, one.label, decidingButton(words.undo, () => desk.command("undo", { entry: one.excusedBy }))));
+      .map((one) =>
+        make(
+          "div.tkd-setting",
+          {},
+          one.label,
+          decidingButton(words.undo, () => desk.command("undo", { entry: one.excusedBy })),
+        ),
+      );
     return [rows, make("div.tkd-setting", {}, onEnter(field, excuse), choices, decidingButton(words.excuse, excuse))];
   }
 

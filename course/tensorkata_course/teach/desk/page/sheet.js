@@ -80,7 +80,12 @@ export class Sheet {
   }
 
   separate(answers) {
-    this.piles.splice(this.at, 1, answers, this.pile.filter((answer) => !answers.includes(answer)));
+    this.piles.splice(
+      this.at,
+      1,
+      answers,
+      this.pile.filter((answer) => !answers.includes(answer)),
+    );
   }
 
   set(field, wanted, delayMs = 0) {
@@ -134,7 +139,8 @@ export class Sheet {
     const hasChanged = !isSame(before, shown());
     for (const { lesson, name, student, field, refusal } of this.outbox.refused) {
       const now = lesson === this.lesson && name === this.name && state.students[student];
-      if (now && refusal.outcome === "conflict") Object.assign(refusal, { theirs: now[field], theirScore: this.scoreOf(now.mark) });
+      if (now && refusal.outcome === "conflict")
+        Object.assign(refusal, { theirs: now[field], theirScore: this.scoreOf(now.mark) });
     }
     this.refresh();
     return Boolean(pile) && hasChanged;

@@ -116,7 +116,9 @@ export class Desk {
       if (this.place.tab !== "marking") return;
       const counted = lesson.questions.filter(({ points }) => points);
       const known = counted.find((one) => one.name === this.place.question);
-      await this.openQuestion((known ?? counted.find(({ isCode }) => !isCode) ?? counted.find(({ answers }) => answers) ?? counted[0]).name);
+      await this.openQuestion(
+        (known ?? counted.find(({ isCode }) => !isCode) ?? counted.find(({ answers }) => answers) ?? counted[0]).name,
+      );
     });
   }
 

@@ -23,7 +23,10 @@ export async function runDesk(panel, load) {
   panel.model.stateChanged.connect(keepClean, panel);
   keepClean();
   // While the desk is away, letters meant for it would add cells.
-  panel.node.addEventListener("focusin", ({ target }) => panel.hasClass("tkd-notebook") && (target.dataset.lmSuppressShortcuts = "true"));
+  panel.node.addEventListener(
+    "focusin",
+    ({ target }) => panel.hasClass("tkd-notebook") && (target.dataset.lmSuppressShortcuts = "true"),
+  );
   let isNewKernel = false;
   sessionContext.kernelChanged.connect(() => (isNewKernel = true), panel);
   sessionContext.statusChanged.connect((_sender, status) => {

@@ -50,7 +50,13 @@ async function join(app, load, config) {
   if (!state.html) return null;
   hub.words = state.words;
   const isUnset = ["", "default"].includes(hub.locale);
-  if (isUnset && (await hub.setLocale(state.locale).then(() => true, () => false))) {
+  if (
+    isUnset &&
+    (await hub.setLocale(state.locale).then(
+      () => true,
+      () => false,
+    ))
+  ) {
     if (state.locale !== document.documentElement.lang.replace("-", "_")) return void location.reload();
   }
   await app.restored;
@@ -64,7 +70,12 @@ function showStartPage(hub, firstHtml, comesToFront) {
   Object.assign(page.title, { label: words.start, closable: false });
   page.id = "tensorkata-start";
   page.addClass("tkh-start");
-  const offline = create("p", { className: "tkh-page tkh-bad", role: "alert", textContent: words.offline, hidden: true });
+  const offline = create("p", {
+    className: "tkh-page tkh-bad",
+    role: "alert",
+    textContent: words.offline,
+    hidden: true,
+  });
   const body = create("div");
   page.node.tabIndex = -1;
   page.onActivateRequest = () => page.node.focus();
@@ -74,7 +85,8 @@ function showStartPage(hub, firstHtml, comesToFront) {
   function show(html) {
     if (html === shown) return;
     body.innerHTML = shown = html;
-    for (const link of body.querySelectorAll("[data-feedback]")) link.href = hub.address(`feedback/${link.dataset.feedback}`);
+    for (const link of body.querySelectorAll("[data-feedback]"))
+      link.href = hub.address(`feedback/${link.dataset.feedback}`);
   }
   let isAsking = false;
   hub.refresh = async () => {
