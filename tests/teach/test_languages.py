@@ -29,6 +29,7 @@ NOT_MESSAGES = {
     *("work in another lesson", "another notebook", "no notebook"),
     *("this computer", "which file", "no file", "not listed", "stray row"),
     *("an extension in ", "removal from ", "not readable: ", "a brace is left open"),
+    '    import runpy; runpy.run_path("',
     *("1 answer to grade", " answers to grade", "Points Possible", "First name", "Last name", "BEGIN EXCLUSIVE"),
     "assignment duedate timestamp student_id last_name first_name email raw_score late_submission_penalty",
     '=TITLE (ID)"',

@@ -112,7 +112,7 @@ def _held() -> dict[str, str]:
         "heldElsewhere": _("Other lessons have held grades:"),
         "evidence": _("The evidence"),
         "download": _("Download {file}"),
-        "POINTS": _("Points"),
+        "POINTS": _("Score"),
         "DATE": _("Such as 2027-01-15 23:59"),
         "ZONE": _("Such as Asia/Tokyo."),
         "STUDENT": _("Student"),

@@ -153,7 +153,7 @@ class Entry:
             "students": _("students"),
             "download": _("download"),
             "worksheet": _("worksheet"),
-            "submitted": _("submitted"),
+            "submitted": _("files handed in"),
             "migrated": _("migrated"),
             "decision": _("decision"),
             "marks": _("marks"),
