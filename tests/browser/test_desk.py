@@ -72,8 +72,8 @@ def test_two_people_mark_a_class(browser, page, course, tmp_path, barriers):
         disagree(page, other, course)
         other.close()
         outlive_the_kernel(page, course)
-        give_partial_credit(page, course)
-        settle_and_allow(page, course, barriers)
+        apart = give_partial_credit(page, course)
+        settle_and_allow(page, course, barriers, apart)
         assert (page.evaluate("window.ranTheirScript"), strays) == (None, [])
         assert not page.evaluate("window.jupyterapp.shell.currentWidget.context.model.dirty")
 
@@ -113,7 +113,12 @@ def take_back(page, course):
     press(page, "c", "Control+z", "Control+z", "Escape", "s", "Control+z", "Control+z", "Enter")
     wait_until_saved(page)
     assert (course.column()["ada"], course.column("status")["dee"]) == ("16", "1 answer to grade")
-    press(page, "Control+z", "Control+z")
+    page.locator(".tkd-score").fill("4")
+    go_to(page, "ada")
+    expect(page.locator(".tkd-said")).to_contain_text("Не сохранено: 4")
+    page.locator(".tkd-item input[type=checkbox]").nth(1).click()
+    press(page, "ArrowLeft", "Space")
+    press(page, "Control+z", "Control+z", "Control+z")
     expect(page.locator(".tkd-writers")).to_have_text("ada")
     wait_until_saved(page)
     assert course.records() == before
@@ -162,14 +167,19 @@ def give_partial_credit(page, course):
     expect(page.locator(".tkd-text pre")).to_have_count(2)
     expect(page.locator(".tkd-desk")).to_be_focused()
     press(page, "1")
-    page.locator(".tkd-answer section", has_text="size_ada").get_by_role("button").click()
-    press(page, "s", "2", "Enter")
+    second = page.locator(".tkd-answer section").last
+    apart = second.locator(".tkd-writers span").inner_text()
+    second.get_by_role("button").click()
+    press(page, "s", "2", "Tab", "Space", "Backspace", "Escape")  # Tab leads to the comment
     wait_until_saved(page)
     keep(page, "desk-code")
-    assert (course.column()["ada"], course.column()["bob"]) == ("16.5", "14.5")
+    assert (course.column()["ada"], course.column()["bob"]) == (
+        ("16.5", "14.5") if apart == "ada" else ("15.5", "15.5")
+    )
+    return apart
 
 
-def settle_and_allow(page, course, barriers):
+def settle_and_allow(page, course, barriers, apart):
     page.locator("button[name=held]").click()
     expect(page.locator(".tkd-card")).to_contain_text("fay")
     keep(page, "desk-held")
@@ -189,5 +199,5 @@ def settle_and_allow(page, course, barriers):
     wait_until_saved(page)
     keep(page, "desk-settings")
     assert barriers(page, ".tkd-desk") == []
-    assert course.column() == {"ada": "15", "bob": "14", "cy": "15", "dee": "15", "eve": "15", "fay": ""}
+    assert course.column() == {"ada": "14", "bob": "14", "cy": "15", "dee": "15", "eve": "15", "fay": "", apart: "15"}
     assert json.loads((course.root / ".tensorkata" / "class.json").read_text())["grace_minutes"] == 15

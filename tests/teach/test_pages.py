@@ -83,7 +83,7 @@ def test_the_report_counts_what_was_set_by_hand_and_all_late_work(course):
 
 def test_the_term_by_student(course):
     assert (
-        "ada 17 / 18 17 bob 11.4… / 18 not final ▾11.4… cat 0… / 18 not final ▾? dan 0… / 18 not final ▾○ "
+        "ada 17 / 18 17 bob 11.4* / 18 not final ▾11.4* cat 0* / 18 not final ▾? dan 0* / 18 not final ▾○ "
         "eve 0 / 0 – fay 0 / 18 ✗ gus 15 / 18 15"
     ) in words_of(report_of(course))
     row = TermRow(None, [TermCell("final", 10, 7), TermCell("excused", 20), TermCell("missing", 5)])

@@ -12,7 +12,7 @@ from tensorkata_course.teach.standings import Ledger, Standing
 Kind = Literal["final", "unfinished", "held", "ungraded", "missing", "not_due", "excused"]
 
 # Each has a sign of its own, so that nothing depends on colour alone.
-SIGNS = {"late": "▾", "unfinished": "…", "held": "?", "ungraded": "○", "missing": "✗", "not_due": "·", "excused": "–"}
+SIGNS = {"late": "▾", "unfinished": "*", "held": "?", "ungraded": "○", "missing": "✗", "not_due": "·", "excused": "–"}
 
 
 @dataclass(frozen=True)

@@ -42,6 +42,7 @@ def _marking() -> dict[str, str]:
         "identical": _("The same answer from several students ({count}). One mark goes to them all."),
         "alike": _("Answers that fail the same cases in the same way ({count}). One mark goes to them all."),
         "separate": _("Mark separately"),
+        "separated": _("Taken out of the group. The rest of it comes next."),
         "twin": _("Answer {number} is like this one, and is marked separately: {score}."),
         "isHeld": _("grade held"),
         "isOutdated": _("The answer or its points have changed since this mark was given."),

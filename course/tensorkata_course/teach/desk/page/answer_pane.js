@@ -1,6 +1,6 @@
 // The pile in view: each distinct text in it, and who wrote it.
 
-import { button, fill, groupBy, make, pointsText, redrawn } from "./elements.js";
+import { decidingButton, fill, groupBy, make, pointsText, redrawn } from "./elements.js";
 
 const PILES_FETCHED_AHEAD = 3;
 
@@ -19,7 +19,14 @@ export function answerPane(desk) {
   }
 
   function separately(label, answers) {
-    return button(label, () => desk.change((sheet) => sheet.separate(answers)), { className: "tkd-quiet" });
+    const separate = (sheet) => {
+      sheet.separate(answers.map(({ student }) => student));
+      desk.remark = words.separated;
+    };
+    return Object.assign(
+      decidingButton(label, () => desk.change(separate)),
+      { className: "tkd-quiet" },
+    );
   }
 
   function writers(sheet, answers) {

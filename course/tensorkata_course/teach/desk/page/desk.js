@@ -9,6 +9,7 @@ import { settingsTab } from "./settings_tab.js";
 import { Desk } from "./state.js";
 
 const POLL_MS = 2000;
+const TYPING_PAUSE_ENDS_MS = 1000;
 const SLOW_SAVE_MS = 3000;
 
 const isHalfTyped = (root) =>
@@ -129,12 +130,21 @@ function render({ model, el }) {
     if (hadFocus && !(root.contains(document.activeElement) && document.activeElement.offsetParent)) focus();
   }
 
+  const closing = new AbortController();
+  const { signal } = closing;
   keepKeysFromNotebook(root);
   watchTyping(root);
   root.addEventListener("input", ({ target }) => target.matches(".tkd-number") && draw());
+  // Someone who typed on while the desk was away is not giving it commands, until they have paused.
+  let [isStarting, typedBlindAt] = [true, -Infinity];
+  const isBlind = ({ timeStamp }) => isStarting || timeStamp - typedBlindAt < TYPING_PAUSE_ENDS_MS;
+  document.addEventListener("keydown", (event) => isBlind(event) && (typedBlindAt = event.timeStamp), {
+    signal,
+    capture: true,
+  });
   root.addEventListener("keydown", (event) => {
     event.stopPropagation();
-    tabs[desk.place.tab].onKey?.(event);
+    if (!isBlind(event) || event.target !== root) tabs[desk.place.tab].onKey?.(event);
   });
   // After a click, Enter moves on instead of pressing that button again.
   root.addEventListener(
@@ -143,8 +153,6 @@ function render({ model, el }) {
       detail && target.closest("button, summary") && root.contains(document.activeElement) && focus(),
   );
 
-  const closing = new AbortController();
-  const { signal } = closing;
   addEventListener(
     "beforeunload",
     (event) => (desk.outbox.changes.length || isHalfTyped(root)) && event.preventDefault(),
@@ -161,7 +169,10 @@ function render({ model, el }) {
   }, POLL_MS);
 
   el.append(root);
-  desk.start().then(resume);
+  desk.start().then(() => {
+    isStarting = false;
+    resume();
+  });
   return () => {
     clearInterval(timer);
     closing.abort();

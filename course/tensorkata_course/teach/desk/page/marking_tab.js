@@ -12,6 +12,7 @@ export function markingTab(desk) {
     desk.change((sheet) => {
       if (sheet.piles[at]) sheet.at = at;
       else desk.remark = otherwise;
+      if (document.activeElement.type === "checkbox") desk.focus(); // or Space would tick it for the next student
     });
   const previous = () => goTo(desk.sheet.at - 1);
   const next = () => goTo(desk.sheet.at + 1, words.atEnd);

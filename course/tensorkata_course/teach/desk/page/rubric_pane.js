@@ -13,6 +13,7 @@ export function rubricPane(desk) {
       const values = { lesson: sheet.lesson, name: sheet.name, item: item.id, seen, wanted };
       const count = sheet.countTicked(item);
       sheet.takeState(await desk.kernel.ask("set_item", values));
+      sheet.forgetHistory();
       desk.remark = seen && !wanted?.text ? fill(words.rescored, { count }) : words.saved;
     });
   }
@@ -73,10 +74,14 @@ export function rubricPane(desk) {
   const editButton = button("", () => desk.change(() => (isEditing = !isEditing)), { className: "tkd-quiet" });
 
   const score = fieldOfItsOwn(() =>
-    make("input.tkd-number.tkd-score", { ariaLabel: words.score, inputMode: "decimal", onchange: takeScore }),
+    make("input.tkd-number.tkd-score", {
+      ariaLabel: words.score,
+      inputMode: "decimal",
+      onchange: () => takeScore({ isLeaving: true }),
+    }),
   );
   // Whether what is typed there is a score, or nothing.
-  function takeScore() {
+  function takeScore({ isLeaving = false } = {}) {
     const text = score().value.normalize("NFKC").trim().replace(",", ".");
     const isValid = !text || (/^(\d+\.?\d*|\.\d+)$/.test(text) && Number(text) <= desk.sheet.worth);
     score().isHalfTyped &&= !isValid;
@@ -84,8 +89,7 @@ export function rubricPane(desk) {
       const { mark, isOutdated } = sheet.given(sheet.pile[0]);
       const refusal = fill(words.badScore, { worth: pointsText(sheet.worth) });
       // Once the field has been left, the refusal stays until it is closed.
-      if (!isValid && document.activeElement !== score())
-        desk.outcome = { said: `${words.notSaved}: ${text}. ${refusal}` };
+      if (!isValid && isLeaving) desk.outcome = { said: `${words.notSaved}: ${text}. ${refusal}` };
       else if (!isValid) desk.complaint = refusal;
       else if (text !== shownScore(sheet)) sheet.set("mark", text ? { score: Number(text) } : null);
       else if (isOutdated) sheet.set("mark", mark);
@@ -101,6 +105,7 @@ export function rubricPane(desk) {
   }
   const [outOf, saving] = [make("span"), make("span.tkd-saving")];
   const clear = button(words.clear, () => desk.change((sheet) => sheet.set("mark", null)), { className: "tkd-quiet" });
+  clear.tabIndex = -1; // Tab leads from the score to the comment. The Delete key does this.
   const keep = () => desk.change((sheet) => sheet.set("mark", sheet.given(sheet.pile[0]).mark));
   const outdated = make("div.tkd-notice", {}, words.isOutdated, button(words.keepMark, keep));
 

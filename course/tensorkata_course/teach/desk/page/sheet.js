@@ -5,9 +5,11 @@ import { groupBy, isSame } from "./elements.js";
 export class Sheet {
   at = 0;
   #unsent = new Map();
-  #history = [];
+  #history;
 
-  constructor(lesson, name, question, outbox) {
+  // `history` is this marker's changes to the question, which outlive the sheet.
+  constructor(lesson, name, question, outbox, history) {
+    this.#history = history;
     Object.assign(this, { lesson, name, outbox }, question);
     // Marks are given out of the points that were on the page.
     ({ edition: this.edition, worth: this.worth } = question.state);
@@ -79,23 +81,25 @@ export class Sheet {
     return order.find((at) => this.isOpen(this.piles[at]));
   }
 
-  separate(answers) {
-    this.piles.splice(
-      this.at,
-      1,
-      answers,
-      this.pile.filter((answer) => !answers.includes(answer)),
+  separate(students) {
+    const [leaving, staying] = [true, false].map((leaves) =>
+      this.pile.filter(({ student }) => students.includes(student) === leaves),
     );
+    this.piles.splice(this.at, 1, leaving, staying);
   }
 
   set(field, wanted, delayMs = 0) {
     const { [field]: before, isOutdated } = this.given(this.pile[0]);
     const last = this.#history.at(-1);
     // An outdated mark cannot be put back as one that still awaits a look.
-    if (isOutdated && field === "mark") this.#history = [];
+    if (isOutdated && field === "mark") this.forgetHistory();
     else if (delayMs && last?.field === field && isSame(last.answers, this.pile)) last.after = wanted;
     else this.#history.push({ answers: this.pile, field, before, after: wanted });
     this.#write(this.pile, field, wanted, delayMs);
+  }
+
+  forgetHistory() {
+    this.#history.length = 0;
   }
 
   // Goes to the answer that was changed last, and takes that change back unless someone has made another.

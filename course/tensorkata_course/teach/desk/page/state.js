@@ -17,6 +17,7 @@ export class Desk {
   isLoading = true;
   isWorking = false;
   #turn = 0;
+  #histories = {};
   #commands = Promise.resolve();
 
   constructor(model, { draw, focus }) {
@@ -128,7 +129,8 @@ export class Desk {
     return this.#load(async (isWanted) => {
       const question = await this.kernel.ask("question", { lesson, name });
       if (!isWanted()) return;
-      this.sheet = new Sheet(lesson, name, question, this.outbox);
+      const history = (this.#histories[JSON.stringify([lesson, name, question.state.edition])] ??= []);
+      this.sheet = new Sheet(lesson, name, question, this.outbox, history);
       if (!this.sheet.goTo(student)) this.sheet.at = this.sheet.nextOpen(0) ?? 0;
     });
   }
