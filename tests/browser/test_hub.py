@@ -39,6 +39,7 @@ tries = {
     "list feedback": lambda: os.listdir(f"{exchange}/feedback"),
     "read her notebook": lambda: open(f"{hers}/tensors/03_view.ipynb"),
     "read her key": lambda: open(f"{hers}/.local/share/jupyter/tensorkata-hub/tensors/key"),
+    "read the cells that she has run": lambda: open(f"{hers}/.ipython/profile_default/history.sqlite"),
     "read the seed": lambda: open(f"{class_folder}/.tensorkata/class.json"),
     "replace the class": lambda: os.rename(exchange, exchange + "2"),
     "change the handout": lambda: open(f"{exchange}/outbound/03_view/03_view.ipynb", "a"),

@@ -17,11 +17,13 @@ from traitlets.config import Config
 
 from support.classes import LESSON, answered, run_each_notebook_once, text_of
 from support.command import tensorkata
+from support.submissions import handed_out
 from tensorkata_course.hub import student
 from tensorkata_course.hub.address import hub_address
 from tensorkata_course.hub.exchange import checksum, installed_classes
 from tensorkata_course.hub.seat import Seat, User
 from tensorkata_course.language import using_language
+from tensorkata_course.notebook.render import notebook_text
 from tensorkata_course.teach.hub import inbound
 from tensorkata_course.teach.hub.settings import FOR_THE_HUB
 
@@ -113,7 +115,7 @@ def test_work_goes_in_and_feedback_follows_the_grade(hub):
     receipt = hub.press("ada", POOR)
     assert f"Checksum: {checksum(POOR.encode())}" in receipt.lines and receipt.lines[-1].startswith("On time")
     assert hub.press("ada", POOR).lines == receipt.lines and len(hub.seat("ada").receipts(LESSON)) == 1
-    assert "Exercises attempted: 8 of 8" in receipt.lines
+    assert {"Exercises attempted: 8 of 8", "Answers in words: 0 of 1"} <= {*receipt.lines}
     said = hub.sync()
     assert "collected 1 new hand-in." in said and "renamed" not in said
     assert b"Lovelace" in (first := hub.seat("ada").feedback(LESSON)) and hub.seat("bob").feedback(LESSON) is None
@@ -182,13 +184,60 @@ def test_lateness_on_a_receipt_is_the_instructors(hub, monkeypatch):
     hub.sync()
     assert hub.scores() == {"s1": 15, "bob": 13.2}
     assert hub.seat("bob").feedback(LESSON) and not hub.seat("ada").feedback(LESSON) and "/ 18" not in hub.page("ada")
+    assert "come after the due date" in hub.page("ada")
 
     now = datetime.now(UTC)
     monkeypatch.setattr(Seat, "is_past_due", lambda _seat, _lesson, time: time > now)
     assert hub.press("ada", GOOD).title.startswith("Already")
     assert hub.press("ada", POOR).outcome == "ask" and len(hub.seat("ada").receipts(LESSON)) == 1
     assert hub.press("ada", POOR, late=True).lines[-1].startswith("Late")
-    assert hub.press("ada", GOOD).lines[-1].startswith("Late")  # going back does not bring the earlier time back
+    assert hub.press("ada", GOOD).outcome == "ask"
+    assert (
+        hub.press("ada", GOOD, late=True).lines[-1].startswith("Late")
+    )  # going back does not bring the earlier time back
+
+
+@pytest.mark.parametrize("between", [notebook_text(handed_out()), "{"], ids=["blank", "damaged"])
+def test_work_sent_again_keeps_its_time_whatever_came_between_without_work(hub, between):
+    hub.leave("ada", GOOD)
+    hub.sync()
+    stamp = hub.course.read("submitted", "s1", "timestamp.txt")
+    for name, contents in (("ada", [between, GOOD]), ("bob", [GOOD, between, GOOD])):  # bob's all come in one run
+        for content in contents:
+            hub.leave(name, content)
+    hub.sync()
+    times = {
+        upload["stamp"]
+        for path in (hub.course.root / "evidence").glob("*-submitted-*")
+        for upload in json.loads(path.read_bytes())["uploads"]
+        if upload["file"].startswith(checksum(GOOD.encode()))
+    }
+    assert len(times) == 2 and stamp in times
+
+
+def test_a_login_may_have_a_plus_sign_and_a_dropped_students_work_is_not_called_refused(hub):
+    hub.accounts["e+ve"] = pwd.struct_passwd(("e+ve", "x", UIDS["eve"], UIDS["eve"], "", "/nonexistent", ""))
+    hub.course.enrol("id,login,name\ns3,e+ve,Eve Plus\n")
+    hub.leave("eve", GOOD, sender="e+ve")
+    hub.sync()
+    assert hub.scores() == {"s3": 15}
+    hub.course.teach("drop", "s3")
+    assert "Refused" not in hub.sync()
+
+
+def test_a_class_in_use_keeps_its_place_and_a_damaged_copy_has_a_cure(hub):
+    assert "would no longer be collected" in hub.course.run("hub", "--name", "other").refused()
+    assert installed_classes(hub.course.root / "hub") == [hub.exchange]
+    assert "cannot be opened" not in hub.page("ada")
+    hub.seat("ada").notebook(LESSON).write_text("{")
+    assert "Rename it to get a fresh copy" in hub.page("ada")
+
+
+def test_swapped_logins_are_named(hub):
+    (roster := hub.place / "swapped.csv").write_text("id,login,name\ns9,cy,Cy Young\n")
+    hub.course.teach("init", "--roster", roster)
+    roster.write_text("id,login,name\ns1,cy,Ada Lovelace\n")
+    assert "Ada Lovelace (ada), not Ada Lovelace (cy)" in hub.course.run("init", "--roster", roster).refused()
 
 
 def test_no_name_stops_the_class(hub):

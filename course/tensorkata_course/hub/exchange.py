@@ -106,6 +106,7 @@ class Progress:
     score: str = ""
     is_final: bool = True
     has_page: bool = False
+    awaits_due_date: bool = False
 
 
 def stored(fields: dict[str, Any]) -> bytes:

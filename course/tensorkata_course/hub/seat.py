@@ -82,7 +82,7 @@ class Seat:
     def enter(self) -> None:
         """Ask for a mailbox. The instructor also learns from this which uid the server runs under."""
         members = self.notice.members
-        _make_private(self.user.private)
+        make_private(self.user.private)
         if not (self._state / "key").exists():
             write_atomically(self._state / "key", secrets.token_hex(16))
         with suppress(FileExistsError):
@@ -115,7 +115,7 @@ class Seat:
 
     def fetch(self, lesson: str, language: str) -> bool:
         """Give them a copy if they have none. Returns whether the handout has changed since they got theirs."""
-        _make_private(self.folder)
+        make_private(self.folder)
         path, content = self.notebook(lesson), self.exchange.handout(lesson).read_bytes()
         fetched, edition = read_versioned(self._state / "fetched.json", HUB_FORMAT), checksum(content)
         if os.path.lexists(path):
@@ -177,7 +177,7 @@ class Seat:
         return None
 
     def would_become_late(self, lesson: str) -> bool:
-        is_on_time = any(not self.is_late(receipt) for receipt in self.receipts(lesson)[-1:])
+        is_on_time = any(not self.is_late(receipt) for receipt in self.receipts(lesson))
         return is_on_time and self.is_past_due(lesson, datetime.now(UTC))
 
     def hand_in(self, lesson: str, content: bytes) -> Receipt:
@@ -202,7 +202,7 @@ class Seat:
         return receipt
 
 
-def _make_private(folder: Path) -> None:
+def make_private(folder: Path) -> None:
     """Home folders are often open to all."""
     folder.mkdir(0o700, parents=True, exist_ok=True)
     if folder.stat().st_mode & 0o077:

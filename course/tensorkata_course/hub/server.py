@@ -23,7 +23,7 @@ from tensorkata_course.files import write_atomically
 from tensorkata_course.hub import student
 from tensorkata_course.hub.address import ROOT_VARIABLE
 from tensorkata_course.hub.exchange import CONFIG_VARIABLE, Exchange, installed_classes
-from tensorkata_course.hub.seat import Seat, User
+from tensorkata_course.hub.seat import Seat, User, make_private
 from tensorkata_course.language import _, using_language
 from tensorkata_course.workspace.lab_extension import EXTENSION
 from tensorkata_course.workspace.launch import NBGRADER_EXTENSIONS, interface_locale
@@ -39,6 +39,9 @@ def configure(config: Config, folder: str) -> None:
     os.environ[CONFIG_VARIABLE] = folder
     _put_first("JUPYTER_PATH", EXTENSION.parents[1])
     extensions, seats = {__name__: True}, _seats(Path.home())
+    if seats:
+        with suppress(OSError):  # IPython's history holds every cell that they have run
+            make_private(Path(os.environ.get("IPYTHONDIR") or "~/.ipython").expanduser())
     if seats and not _taught() and not any(seat.keeps_nbgrader for seat in seats):
         # nbgrader's menus are only in English, and the start page does what they do.
         extensions |= {f"nbgrader.server_extensions.{name}": False for name in NBGRADER_EXTENSIONS}

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -119,6 +119,9 @@ def _row(seat: Seat, lesson: str, root: Path) -> Row:
         row.remarks.append(_cause(error))
     if seat.notebook(lesson).exists():
         row.path = seat.notebook(lesson).relative_to(root).as_posix()
+        if _is_damaged(seat.notebook(lesson), seat.notebook(lesson).stat().st_ctime_ns):
+            message = _("{name} cannot be opened. Rename it to get a fresh copy, and keep it for your instructor.")
+            row.remarks.append(message.format(name=seat.notebook(lesson).name))
     if due := seat.due(lesson):
         row.due = _clock(seat, due, "%H:%M")
     receipts = seat.receipts(lesson)
@@ -128,12 +131,24 @@ def _row(seat: Seat, lesson: str, root: Path) -> Row:
         row.verdict.append(_("You are excused from this assignment."))
     elif progress.is_held:
         row.verdict.append(_("Your instructor has to look at this before it gets a grade."))
+    elif progress.awaits_due_date:
+        row.verdict.append(_("The grade and the feedback come after the due date."))
     elif progress.score:
         if not progress.is_final:
             row.verdict.append(_("Part of it has yet to be graded."))
         if progress.counted and receipts and receipts[-1].checksum != progress.counted:
             row.verdict.append(_("This is for your earlier file, {checksum}.").format(checksum=progress.counted))
     return row
+
+
+@lru_cache(maxsize=64)
+def _is_damaged(path: Path, _changed_at: int) -> bool:
+    """The page is asked for every few seconds, so a notebook is read only when it has changed."""
+    try:
+        read_notebook(path)
+    except UserError:
+        return True
+    return False
 
 
 def _receipt_line(seat: Seat, receipt: Receipt) -> dict[str, Any]:
@@ -173,7 +188,10 @@ def hand_in(seats: Sequence[Seat], path: Path, *, accepts_lateness: bool) -> Rep
         if receipt := seat.receipt_for(lesson, content):
             return Reply("received", _("Already handed in, and unchanged since"), _receipt_text(seat, receipt, path))
         if seat.would_become_late(lesson) and not accepts_lateness:
-            warning = _("You have handed in on time. If you hand in again, this file counts instead, and it is late.")
+            warning = _(
+                "You have handed in on time. If you hand in again, the work in this file counts instead, "
+                "and it is late."
+            )
             return Reply("ask", _("The due date has passed"), [warning])
         return Reply("received", _("Your work is handed in"), _receipt_text(seat, seat.hand_in(lesson, content), path))
     except (UserError, OSError) as error:
@@ -194,7 +212,9 @@ def _assignment_of(seats: Sequence[Seat], path: Path) -> tuple[Seat, str]:
 
 def _receipt_text(seat: Seat, receipt: Receipt, path: Path) -> list[str]:
     time = _clock(seat, datetime.fromisoformat(receipt.time), "%H:%M:%S")
+    title = seat.notice.titles[receipt.lesson].get(current_language(), receipt.lesson).replace("`", "")
     lines = [
+        _("Assignment: {title}").format(title=title),
         _("File: {name}").format(name=path.name),
         _("Time: {time}").format(time=time),
         _("Checksum: {checksum}").format(checksum=receipt.checksum),
@@ -204,6 +224,9 @@ def _receipt_text(seat: Seat, receipt: Receipt, path: Path) -> list[str]:
         work = find_work(lesson, notebook)
         count = sum(work.likeliest(exercise).is_real for exercise in lesson.exercise_ids)
         lines.append(_("Exercises attempted: {count} of {total}").format(count=count, total=len(lesson.exercise_ids)))
+        if lesson.question_ids:
+            words = _("Answers in words: {count} of {total}")
+            lines.append(words.format(count=sum(map(bool, work.written.values())), total=len(lesson.question_ids)))
     if due := seat.due(receipt.lesson):
         verdict = _("Late. It was due {due}.") if seat.is_late(receipt) else _("On time. The due date is {due}.")
         lines.append(verdict.format(due=_clock(seat, due, "%H:%M")))

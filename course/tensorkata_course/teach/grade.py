@@ -210,8 +210,10 @@ class _Grading:
             self.remarks[REPAIRED].append((student, "; ".join(repairs)))
 
     def _about_the_file(self, case: Case) -> list[str]:
-        """`collect` has told of those that it brought."""
-        if case.attempt is None or any(one.entry.kind == "download" for one in case.attempt.sightings):
+        """`collect` has told of those that it brought, and on a hub it is usual to hand in again."""
+        if case.attempt is None or any(
+            one.entry.kind == "download" or one.upload.account for one in case.attempt.sightings
+        ):
             return []
         if len(case.attempts) > 1 and not case.choice.rivals:
             text = ngettext(

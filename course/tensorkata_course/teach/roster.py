@@ -175,8 +175,13 @@ class Roster:
             is_stranger = known.differs(row, "name") and not known.shares(row, "email")
             is_stranger &= known.differs(row, "email", "login", "lms_id") or not is_alike(known.name, row.name)
             if is_stranger or (others and known.id not in others):
+                owner, other = known.name or known.email, row.name or row.email
+                if owner == other:
+                    owner, other = (
+                        f"{owner} ({', '.join(filter(None, (one.login, one.email)))})" for one in (known, row)
+                    )
                 return _("{id} belongs to {owner}, not {other}").format(
-                    id=repr(row.id or row.number), owner=known.name or known.email, other=row.name or row.email
+                    id=repr(row.id or row.number), owner=owner, other=other
                 )
         return ""
 

@@ -37,7 +37,8 @@ for name in ("tensorkata_course", "jupyterhub"):
 def set_up_hub(classroom: Classroom, changes: dict[str, Any]) -> Summary:
     """`changes` are fields of `HubSettings`. The others stay as they were."""
     folder = classroom.folder
-    settings = replace(HubSettings.read(folder) or HubSettings.of_nbgrader(folder), **changes)
+    before = HubSettings.read(folder)
+    settings = replace(before or HubSettings.of_nbgrader(folder), **changes)
     settings = replace(settings, exchange=os.path.realpath(Path(settings.exchange).expanduser()))
     if settings.course != usable_id(settings.course):
         message = _("nbgrader cannot use the name {name}. Try {other}.")
@@ -46,6 +47,8 @@ def set_up_hub(classroom: Classroom, changes: dict[str, Any]) -> Summary:
     accounts = find_accounts(classroom.enrolment, exchange, settings.prefix)
     students = list(accounts.listed.values())
     mended = prepare(exchange, students)
+    if before and before.exchange_of(folder).place != exchange.place:
+        _leave(before.exchange_of(folder))
     settings.save(folder)
     post_notice(classroom, settings, exchange, accounts)
     config, files = folder.root / CONFIG_FOLDER, config_files(exchange)
@@ -74,6 +77,16 @@ def set_up_hub(classroom: Classroom, changes: dict[str, Any]) -> Summary:
     elif not faults:
         summary.notes.append(_("All is ready. `teach sync --release LESSON` hands out a lesson."))
     return summary
+
+
+def _leave(old: Exchange) -> None:
+    if any(old.outbound.glob("*/*")) or any(old.inbound.glob("[!.]*")):
+        message = _(
+            "Students use this class at {path}, and what they hand in there would no longer be collected. To move it "
+            "all the same, run `teach sync`, delete that folder, and have {file} removed from the hub's configuration."
+        )
+        raise UserError(message.format(path=old.place, file=f"classes/{old.course}.json"))
+    remove(old.notice_path)  # or students would see the class twice
 
 
 def _class_folder_faults(root: Path, students: list[Account]) -> Iterator[str]:

@@ -21,13 +21,15 @@ from tensorkata_course.sources.folder import FolderLesson
 from tensorkata_course.teach.classroom import Classroom
 from tensorkata_course.teach.dates import read_clock, show_time, to_utc
 from tensorkata_course.teach.downloads import TOO_LARGE
+from tensorkata_course.teach.evidence.contents import read_content
 from tensorkata_course.teach.evidence.record import Entry, Upload
 from tensorkata_course.teach.hub.accounts import Account, Accounts, account_name
 from tensorkata_course.teach.submissions import timestamp_text
 from tensorkata_course.teach.summary import Summary
 
 SOURCE = "exchange"
-NAME = re.compile(r"(?P<sender>[^+]+)\+(?P<lesson>[^+]+)\+(?P<time>[^+]+(?:\+[\d:]{2,5})?)(?:\+[^+]+)?")
+# What follows SENDER+LESSON+ in a hand-in's name. A sender may have a plus sign of their own.
+TIME_AND_TOKEN = re.compile(r"(?P<time>[^+]+(?:\+[\d:]{2,5})?)(?:\+[^+]+)?")
 MAX_BYTES = MAX_NOTEBOOK_MB * 1_000_000
 # For one student, in one lesson. The newest hand-ins are read first.
 MAX_HAND_INS, MAX_BYTES_IN_ONE_RUN = 100, 10 * MAX_BYTES
@@ -50,7 +52,7 @@ def collect_hand_ins(classroom: Classroom, lesson: FolderLesson, exchange: Excha
     """Nothing is removed from the exchange, so what is refused can be looked at."""
     classroom.findings(lesson)
     with _opened(os.fspath(exchange.inbound), None, os.O_DIRECTORY) as inbound:
-        return _Collector(classroom, lesson.name, inbound, accounts).run()
+        return _Collector(classroom, lesson, inbound, accounts).run()
 
 
 @contextmanager
@@ -64,13 +66,15 @@ def _opened(name: str, folder: int | None, flags: int = 0) -> Iterator[int]:
 
 
 class _Collector:
-    def __init__(self, classroom: Classroom, lesson: str, inbound: int, accounts: Accounts) -> None:
+    def __init__(self, classroom: Classroom, found: FolderLesson, inbound: int, accounts: Accounts) -> None:
+        self._found, lesson = found, found.name
         self.record, self.zone, self.lesson = classroom.record, classroom.folder.zone, lesson
         self.inbound, self.accounts, self.summary = inbound, accounts, Summary()
         # With those that the instructor has undone, which must not come back.
         entries = (entry for entry in map(self.record.entry, self.record.numbers) if entry.lesson == lesson)
         ever = [upload for entry in entries for upload in entry.uploads if upload.account]
         self.files = {(upload.hand_in, upload.name, upload.file) for upload in ever}
+        self.collected = {upload.hand_in for upload in ever}
         self.dated = {(upload.hand_in, upload.name, upload.modified) for upload in ever}
         self.in_force = [one for entry in self.record.entries("submitted", lesson=lesson) for one in entry.uploads]
         self.allowance = 0
@@ -123,11 +127,13 @@ class _Collector:
 
     def _read(self, uid: int, name: str) -> HandIn:
         if (account := self.accounts.of(uid)) is None:
+            if name in self.collected:  # they have been dropped since
+                return HandIn(datetime.now(UTC), [])
             raise Refused(_("That account is not known to be one student's. See `teach hub`."))
-        parts = NAME.fullmatch(name)
-        if not (parts and name.isprintable() and parts["lesson"] == self.lesson):
+        sender, _lesson, rest = name.partition(f"+{self.lesson}+")
+        if not ((parts := TIME_AND_TOKEN.fullmatch(rest)) and name.isprintable()):
             raise Refused(_("It is not named as nbgrader names a hand-in."))
-        if parts["sender"].lower() not in (account.name.lower(), account.user.lower(), account.student.id.lower()):
+        if sender.lower() not in (account.name.lower(), account.user.lower(), account.student.id.lower()):
             raise Refused(_("It bears someone else's name."))
         _require(stat.S_ISDIR, os.stat(name, dir_fd=self.inbound, follow_symlinks=False), uid)
         with _opened(name, self.inbound, os.O_DIRECTORY) as folder:
@@ -183,13 +189,19 @@ class _Collector:
         return HandIn(time, uploads)
 
     def _without_repeats(self, hand_ins: list[HandIn]) -> Iterator[Upload]:
-        """A file that was also in their last hand-in keeps its time: sending it again does not make it late."""
+        """A file that was also in their last hand-in with work keeps its time: sending it again is not being late."""
         theirs = [one for one in self.in_force if hand_ins and one.account == hand_ins[0].uploads[0].account]
-        last = [one for one in theirs if one.hand_in == theirs[-1].hand_in]
+        with_work = next((one.hand_in for one in reversed(theirs) if self._has_work(one)), None)
+        last = [one for one in theirs if one.hand_in == with_work]
         for hand_in in hand_ins:
             before = {one.file: one for one in last if one.file}
-            last = [replace(before.get(one.file, one), name=one.name, hand_in=one.hand_in) for one in hand_in.uploads]
-            yield from last
+            now = [replace(before.get(one.file, one), name=one.name, hand_in=one.hand_in) for one in hand_in.uploads]
+            yield from now
+            if hand_in is not hand_ins[-1] and any(map(self._has_work, now)):
+                last = now
+
+    def _has_work(self, upload: Upload) -> bool:
+        return bool(upload.file) and read_content(self.record.path(upload.file), self._found).kind.startswith("work")
 
 
 def _require(is_kind: Callable[[int], bool], status: os.stat_result, uid: int) -> None:

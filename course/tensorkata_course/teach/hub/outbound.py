@@ -99,8 +99,10 @@ def _progress(ledger: Ledger, standing: Standing, settings: HubSettings) -> Prog
         is_excused=standing.state == "excused",
     )
     is_open = due is not None and _now() < due + ledger.folder.grace + LAST_MINUTE
-    if standing.score is None or (settings.feedback_after_due and is_open):
+    if standing.score is None:
         return progress
+    if settings.feedback_after_due and is_open:
+        return replace(progress, awaits_due_date=True)
     score = f"{points_text(standing.score)} / {points_text(ledger.assignment.max_score)}"
     return replace(progress, score=score, is_final=not standing.awaiting, has_page=standing.result is not None)
 

@@ -39,7 +39,8 @@ def sync(classroom: Classroom, to_release: Sequence[str], *, jobs: int | None) -
     yield summary
 
     # Work that came before a lesson was taken out of the exchange still counts.
-    handed_in = {part for path in exchange.inbound.glob("[!.]*") for part in path.name.split("+")[1:2]}
+    entries = [path.name for path in exchange.inbound.glob("[!.]*")]
+    handed_in = {name for name in folder.lessons if any(f"+{name}+" in entry for entry in entries)}
     lessons = [folder.lesson(name) for name in folder.lessons if name in names or name in handed_in]
     for lesson in lessons:
         yield collect_hand_ins(classroom, lesson, exchange, accounts)

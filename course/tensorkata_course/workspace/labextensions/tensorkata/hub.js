@@ -113,7 +113,7 @@ function showStartPage(hub, firstHtml, comesToFront) {
 
 async function changeLanguage(hub, locale) {
   // The notebooks are rewritten on disk, so all that has been typed must be there first.
-  for (const { context } of hub.app.shell.widgets("main")) if (context?.model.dirty) await context.save();
+  for (const { context } of hub.app.shell.widgets("main")) if (context?.isReady && context.model.dirty) await context.save();
   await hub.setLocale(locale);
   hub.locale = locale;
   await hub.ask("start", { translate: true });
