@@ -13,7 +13,8 @@ from tensorkata_course.sources.catalogue import built_in_lessons
 
 SCRIPT = Path(__file__).with_name("pseudo_language.py")
 PACKAGE = ROOT / "course" / "tensorkata_course"
-LITERAL = re.compile(r"```.*?```|`[^`]*`|\$\$.+?\$\$|\$[^$\n]+\$|\]\([^)]*\)", re.DOTALL)
+# Code, formulas, links, and the checksum by which feedback names the graded file.
+LITERAL = re.compile(r"```.*?```|`[^`]*`|\$\$.+?\$\$|\$[^$\n]+\$|\]\([^)]*\)| [0-9a-f]{8}\)", re.DOTALL)
 WORD = re.compile(r"[A-Za-z_]{2,}")
 
 
