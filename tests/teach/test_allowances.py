@@ -77,6 +77,15 @@ def test_a_question_left_out_awaits_nobody_and_a_mark_does_not_return_to_other_w
     assert marked.held() == {"eve"}
 
 
+def test_partial_credit_returns_for_a_look_if_the_work_changed_while_it_was_left_out(marked):
+    marked.teach("points", LESSON, "infer_shape", "0")
+    hand_in(marked, "bob", "infer_shape", "is_contiguous", when=LATER)
+    marked.teach("grade")
+    assert marked.held() == set()
+    marked.teach("points", LESSON, "infer_shape", "2")
+    assert "infer_shape has changed since it was given 0.5 by hand" in marked.teach("review")
+
+
 @pytest.mark.parametrize("write", range(1, 7))
 def test_leaving_out_survives_a_kill(marked, write):
     with killed_at_write(write):

@@ -1,6 +1,7 @@
 """Bring the gradebook's points into line with the instructor's decisions. Scores keep their share of them."""
 
 import json
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 
@@ -42,13 +43,22 @@ def apply_points(folder: ClassFolder, record: Record, gradebook: Gradebook, less
             }
             gradebook.set_points(assignment, name, wanted[name], auto)
             given = now if in_use[name] else _shelved(record, lesson, name)
-            by_file, by_owner = {one.file: one for one in given}, {(one.file, one.student): one for one in given}
             reweighted = gradebook.assignment(lesson)
-            for student, entry in entries.items():
-                if marks := by_owner.get((entry.file, student)):
-                    gradebook.restore_score(reweighted, entry.id, name, marks)
-                elif entry.file and (marks := by_file.get(entry.file)):  # another's then, so a person looks again
-                    gradebook.restore_score(reweighted, entry.id, name, replace(marks, to_review=[name]))
+            for entry_id, marks in _returning(given, entries, name):
+                gradebook.restore_score(reweighted, entry_id, name, marks)
+
+
+def _returning(given: list[Marks], entries: dict[str, GradebookEntry], name: str) -> Iterator[tuple[str, Marks]]:
+    """By entry. A mark that was given to another student or another file returns for a person to look at."""
+    by_owner = {(one.file, one.student): one for one in given}
+    by_file = {one.file: one for one in given if one.file}
+    # New words await a person anyway, but partial credit would be lost unnoticed.
+    by_student = {one.student: one for one in given if name.endswith("-check")}
+    for student, entry in entries.items():
+        if marks := by_owner.get((entry.file, student)):
+            yield entry.id, marks
+        elif marks := by_student.get(student) or by_file.get(entry.file):
+            yield entry.id, replace(marks, to_review=[name])
 
 
 def _shelved(record: Record, lesson: str, name: str) -> list[Marks]:

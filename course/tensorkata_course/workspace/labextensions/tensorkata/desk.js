@@ -28,7 +28,16 @@ export async function runDesk(panel, load) {
     ({ target }) => panel.hasClass("tkd-notebook") && (target.dataset.lmSuppressShortcuts = "true"),
   );
   let isNewKernel = false;
-  sessionContext.kernelChanged.connect(() => (isNewKernel = true), panel);
+  sessionContext.kernelChanged.connect((_sender, { newValue }) => {
+    isNewKernel = true;
+    if (newValue) return;
+    // It was shut down, so the cell has to be run by hand.
+    panel.removeClass("tkd-notebook");
+    panel.toolbar.show();
+    for (const node of panel.node.querySelectorAll("[data-lm-suppress-shortcuts]")) {
+      delete node.dataset.lmSuppressShortcuts;
+    }
+  }, panel);
   sessionContext.statusChanged.connect((_sender, status) => {
     if (status === "restarting" || status === "autorestarting") isNewKernel = true;
     if (status === "idle" && isNewKernel) {
