@@ -24,7 +24,8 @@ def report_words() -> dict[str, str]:
         "axis_so_far": _("points so far, after any late penalty"),
         "pass_rate": _("Pass rate by exercise"),
         "pass_rate_note": _(
-            "A score set by hand counts here. Passed means full points. Work that was given only a total is not counted."
+            "A score set by hand counts here. Passed means full points. "
+            "Work that was given only a total is not counted."
         ),
         "exercise": _("Exercise"),
         "passed": _("Pass rate"),
