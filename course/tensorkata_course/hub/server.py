@@ -25,10 +25,9 @@ from tensorkata_course.hub.address import ROOT_VARIABLE
 from tensorkata_course.hub.exchange import CONFIG_VARIABLE, Exchange, installed_classes
 from tensorkata_course.hub.seat import Seat, User, make_private
 from tensorkata_course.language import _, using_language
-from tensorkata_course.workspace.lab_extension import EXTENSION
+from tensorkata_course.workspace.lab_extension import DESK, EXTENSION
 from tensorkata_course.workspace.launch import NBGRADER_EXTENSIONS, interface_locale
 
-DESK = "desk.ipynb"
 # Two tabs, or two clicks, take turns.
 _turn = threading.Lock()
 T = TypeVar("T")

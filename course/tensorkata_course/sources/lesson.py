@@ -57,6 +57,12 @@ class Lesson(ABC):
     def question_ids(self) -> list[str]:
         return [cell.id for cell in self.cells if cell.kind == "question"]
 
+    @property
+    def grade_ids(self) -> dict[str, str]:
+        """The cell that holds the points of each exercise and question, in the lesson's order."""
+        known = {name: f"{name}-check" for name in self.exercise_ids} | {name: name for name in self.question_ids}
+        return {cell.id: known[cell.id] for cell in self.cells if cell.id in known}
+
     def cell(self, cell_id: str) -> LessonCell:
         return next(cell for cell in self.cells if cell.id == cell_id)
 

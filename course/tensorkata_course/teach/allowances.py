@@ -21,14 +21,8 @@ UNITS = {1: ("", "m", "min", "分", "мин"), 60: ("h", "時間", "ч"), 1440: 
 MINUTES_IN = {name: minutes for minutes, names in UNITS.items() for name in names}
 
 
-def grade_ids(lesson: FolderLesson) -> dict[str, str]:
-    """By exercise or question, in the lesson's order."""
-    known = {name: f"{name}-check" for name in lesson.exercise_ids} | {name: name for name in lesson.question_ids}
-    return {cell.id: known[cell.id] for cell in lesson.cells if cell.id in known}
-
-
 def list_points(ledger: Ledger) -> Summary:
-    assignment, names, lines = ledger.assignment, grade_ids(ledger.lesson), []
+    assignment, names, lines = ledger.assignment, ledger.lesson.grade_ids, []
     for name, grade_id in names.items():
         points, first = assignment.points[grade_id], assignment.handed_out[grade_id]
         remarks = [] if points else [_("left out")]
@@ -43,7 +37,7 @@ def _total(ledger: Ledger) -> str:
 
 
 def set_points(classroom: Classroom, lesson: FolderLesson, exercise: str, text: str) -> Summary:
-    before, names = classroom.settle(lesson), grade_ids(lesson)
+    before, names = classroom.settle(lesson), lesson.grade_ids
     name = next((known for known in names if known.lower() == exercise.lower()), None)
     if name is None:
         unknown = _("{lesson} has no exercise or question {name}.").format(lesson=lesson.name, name=repr(exercise))

@@ -1,6 +1,7 @@
 """Make a class folder, or add to one."""
 
 import secrets
+from collections.abc import Sequence
 from datetime import datetime
 from pathlib import Path
 
@@ -32,16 +33,16 @@ NO_DUE_DATE = "none"
 def set_up(
     root: Path,
     *,
-    lessons: list[str],
-    language: str | None,
-    roster: Path | None,
-    encoding: str,
-    due: list[str],
-    timezone: str | None,
-    late_penalty: str | None,
-    late_cap: str | None,
-    grace: str | None,
-    install_from: str | None,
+    lessons: Sequence[str] = (),
+    language: str | None = None,
+    roster: Path | None = None,
+    encoding: str = "utf-8",
+    due: Sequence[str] = (),
+    timezone: str | None = None,
+    late_penalty: str | None = None,
+    late_cap: str | None = None,
+    grace: str | None = None,
+    install_from: str | None = None,
 ) -> Summary:
     """What is not given stays as it was. Bad input is refused before anything is written."""
     root = root.expanduser().resolve()
@@ -167,7 +168,7 @@ def _named_lesson(folder: ClassFolder, name: str) -> FolderLesson:
     return lesson
 
 
-def _due_dates(folder: ClassFolder, given: list[str], default_lessons: list[str]) -> dict[str, datetime | None]:
+def _due_dates(folder: ClassFolder, given: Sequence[str], default_lessons: list[str]) -> dict[str, datetime | None]:
     dates: dict[str, datetime | None] = {}
     for item in sorted(given, key=lambda item: "=" in item):
         lesson, _equals, text = item.rpartition("=")

@@ -131,14 +131,13 @@ def short_feedback(ledger: Ledger, standing: Standing) -> str:
     """The points and comments as one line of text."""
     parts, work, points = [], standing.submission, ledger.assignment.points
     with using_language(standing.result.language if standing.result else ledger.folder.language):
-        for cell in ledger.lesson.cells if work else ():
-            grade_id = f"{cell.id}-check" if cell.id in ledger.lesson.exercise_ids else cell.id
+        for name, grade_id in ledger.lesson.grade_ids.items():
             if work and (grade := work.grades.get(grade_id)):
                 worth = points_text(points[grade_id])
                 score = _("Not graded yet") if grade.score is None else f"{points_text(grade.score)}/{worth}"
                 score = score if points[grade_id] or grade.score else _("left out")
-                comment = " ".join(work.comments.get(cell.id, "").split())
-                parts.append(f"{cell.id}: {score}{f' ({comment})' if comment else ''}")
+                comment = " ".join(work.comments.get(name, "").split())
+                parts.append(f"{name}: {score}{f' ({comment})' if comment else ''}")
         if standing.penalty:
             parts.append(f"{_late(standing)}: −{points_text(standing.penalty)}")
     return "; ".join([f"{points_text(standing.score or 0)}/{points_text(ledger.assignment.max_score)}", *parts])

@@ -14,10 +14,10 @@ from tensorkata_course.teach.classroom import open_class
 from tensorkata_course.teach.folder import ClassFolder
 from tensorkata_course.teach.handouts import back_up
 from tensorkata_course.teach.privacy import warn_if_open
+from tensorkata_course.workspace.lab_extension import DESK
 from tensorkata_course.workspace.launch import launch
 from tensorkata_course.workspace.state import STATE_FOLDER
 
-DESK = "desk.ipynb"
 # Our JupyterLab extension runs this text and no other.
 DESK_CODE = "from tensorkata_course.teach.desk import desk\n\ndesk()"
 

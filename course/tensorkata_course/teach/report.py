@@ -57,8 +57,7 @@ def _section(ledger: Ledger) -> dict[str, Any]:
     language, excused = current_language(), ledger.in_state("excused")
     scores = [item.score for item in found if item.score is not None]
     results = {item.student.label: item.result for item in found if item.result}
-    answered = [cell.id for cell in lesson.cells if cell.id in (*lesson.exercise_ids, *lesson.question_ids)]
-    headings = {name: lesson_html(lesson.heading(f"{name}.task", language), inline=True) for name in answered}
+    headings = {name: lesson_html(lesson.heading(f"{name}.task", language), inline=True) for name in lesson.grade_ids}
     # A group's members have one notebook, which is no likeness.
     shared = ledger.findings.owners.shared
     authors = {shared.get(item.student.id, item.student.id): item.student.label for item in found if item.result}
@@ -83,7 +82,7 @@ def _section(ledger: Ledger) -> dict[str, Any]:
         "awaiting": sum(item.awaiting > 0 for item in found),
         "histogram": histogram(scores, assignment.max_score),
         "headings": headings,
-        "outcomes": [_pass_rate(ledger, name, found) for name in answered],
+        "outcomes": [_pass_rate(ledger, name, found) for name in lesson.grade_ids],
         "misconceptions": _misconceptions(lesson, found),
         "alike": _alike(lesson, found),
         "missing": [item.student for item in ledger.in_state("missing")],
@@ -108,7 +107,7 @@ def histogram(scores: list[float], max_score: float) -> list[tuple[str, int]]:
 
 
 def _pass_rate(ledger: Ledger, name: str, found: list[Standing]) -> dict[str, Any]:
-    grade_id = f"{name}-check" if name in ledger.lesson.exercise_ids else name
+    grade_id = ledger.lesson.grade_ids[name]
     worth = ledger.assignment.points[grade_id]
     counts = Counter(_outcome(item, name, grade_id, worth) for item in found)
     del counts[None]

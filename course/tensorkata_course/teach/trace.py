@@ -70,17 +70,16 @@ def _place(attempt: Attempt) -> str:
 
 def _points(ledger: Ledger, standing: Standing, earned: float) -> list[str]:
     rows, work, result = [], standing.submission, standing.result
-    for cell in ledger.lesson.cells if work else ():
-        grade_id = f"{cell.id}-check" if cell.id in ledger.lesson.exercise_ids else cell.id
+    for name, grade_id in ledger.lesson.grade_ids.items():
         if work and (grade := work.grades.get(grade_id)):
-            verdict = result.verdict(cell.id) if result else None
+            verdict = result.verdict(name) if result else None
             remarks = [_outcome(verdict), verdict.mistake] if verdict else []
             remarks += [_("scored by hand") * (grade.manual is not None), _("to grade by hand") * (grade.score is None)]
             remarks += [_("{points} extra").format(points=points_text(grade.extra))] if grade.extra else []
             score = "?" if grade.score is None else points_text(grade.score)
             remarks += [] if ledger.assignment.points[grade_id] else [_("left out")]
             worth = points_text(ledger.assignment.points[grade_id])
-            rows.append((cell.id, f"{score} / {worth}", ", ".join(filter(None, remarks))))
+            rows.append((name, f"{score} / {worth}", ", ".join(filter(None, remarks))))
     total = points_text(ledger.assignment.max_score)
     rate = _("{rate}% of {total} for each day").format(rate=format(ledger.folder.late_penalty, "g"), total=total)
     rows += [

@@ -8,6 +8,8 @@ from tensorkata_course.language import _, available_languages, using_language
 
 EXTENSION = Path(__file__).parent / "labextensions" / "tensorkata"
 WORDS = "words.json"
+# The notebook of a class folder that the extension runs as the marking desk.
+DESK = "desk.ipynb"
 
 
 def extension_words() -> dict[str, str]:

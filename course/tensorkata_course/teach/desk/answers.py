@@ -7,7 +7,6 @@ from markupsafe import Markup
 from tensorkata_course.checking.verdict_card import verdict_card
 from tensorkata_course.language import current_language
 from tensorkata_course.notebook.render import Json
-from tensorkata_course.teach.allowances import grade_ids
 from tensorkata_course.teach.pages import card_html, lesson_html, student_html
 from tensorkata_course.teach.results import GradingRecord
 from tensorkata_course.teach.standings import Ledger, Standing
@@ -18,7 +17,7 @@ BLANK = "blank"
 
 def to_mark(ledger: Ledger, name: str) -> list[tuple[Standing, GradingRecord]]:
     """Every answer in words; of code, what has failed or has had a person's attention."""
-    found, grade_id = [], grade_ids(ledger.lesson)[name]
+    found, grade_id = [], ledger.lesson.grade_ids[name]
     for standing in ledger.in_state("graded", "held"):
         if (work := standing.submission) and (result := standing.result) and grade_id in work.grades:
             verdict, has_mark = result.verdict(name), work.grades[grade_id].manual is not None or name in work.comments

@@ -7,7 +7,6 @@ from tensorkata_course.language import _, half_width
 from tensorkata_course.notebook.render import Json
 from tensorkata_course.practising.marking import rubric_items
 from tensorkata_course.sources.folder import FolderLesson
-from tensorkata_course.teach.allowances import grade_ids
 from tensorkata_course.teach.gradebook import Gradebook
 from tensorkata_course.teach.pages import student_html
 from tensorkata_course.teach.rubrics import Item, tidy
@@ -29,7 +28,7 @@ class Question:
 
     def __init__(self, gradebook: Gradebook, lesson: FolderLesson, name: str, teams: Teams) -> None:
         self._gradebook, self._name, self._teams = gradebook, name, teams
-        self._assignment, self._grade_id = gradebook.assignment(lesson.name), grade_ids(lesson).get(name, name)
+        self._assignment, self._grade_id = gradebook.assignment(lesson.name), lesson.grade_ids.get(name, name)
         self._cell = self._assignment.graded_cells.get(self._grade_id, "")
         self._worth = self._assignment.points.get(self._grade_id, 0)
         stored = gradebook.rubrics.items(self._cell)

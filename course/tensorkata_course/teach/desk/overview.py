@@ -2,7 +2,7 @@
 
 from tensorkata_course.language import current_language
 from tensorkata_course.notebook.render import Json
-from tensorkata_course.teach.allowances import excusing_entry, grade_ids
+from tensorkata_course.teach.allowances import excusing_entry
 from tensorkata_course.teach.classroom import Classroom
 from tensorkata_course.teach.desk import held
 from tensorkata_course.teach.desk.answers import to_mark
@@ -26,7 +26,7 @@ def lesson(ledger: Ledger, last_points: dict[str, float]) -> Json:
     without_answers = [one for one in ledger.in_state("graded", "held") if one.submission and not one.result]
     return {
         "questions": [
-            _question(ledger, name, grade_id, last_points) for name, grade_id in grade_ids(ledger.lesson).items()
+            _question(ledger, name, grade_id, last_points) for name, grade_id in ledger.lesson.grade_ids.items()
         ],
         "total": ledger.assignment.max_score,
         "awaiting": sum(standing.awaiting for standing in standings),

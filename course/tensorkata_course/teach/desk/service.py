@@ -153,15 +153,5 @@ class Service:
             return {"said": str(allowances.excuse(classroom, classroom.folder.lesson(lesson), [student]))}
 
     def set_lateness(self, penalty: str | None = None, cap: str | None = None, grace: str | None = None) -> Json:
-        unchanged: Json = {"language": None, "roster": None, "timezone": None, "install_from": None}
-        set_up(
-            self._root,
-            lessons=[],
-            due=[],
-            encoding="utf-8",
-            late_penalty=penalty,
-            late_cap=cap,
-            grace=grace,
-            **unchanged,
-        )
+        set_up(self._root, late_penalty=penalty, late_cap=cap, grace=grace)
         return {"said": _("Saved. This holds for every lesson of the class.")}
